@@ -1,0 +1,26 @@
+import path from "node:path";
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  testMatch: "*.spec.js",
+  outputDir: path.resolve(import.meta.dirname, process.env.CARGO_TARGET_DIR ?? "target", "playwright"),
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  webServer: {
+    command: "cargo xtask test-server",
+    // Playwright sets each group as an upper-case environment variable, before the workers read this file.
+    wait: { stdout: /ready\t(?<zooscope_url>.+)\t(?<zooscope_bin>.+)\t(?<zooscope_chromium>.+)\n/ },
+    // It may have to compile first.
+    timeout: 600_000,
+  },
+  use: {
+    // A sub-path, so go to "./" or "examples/x.html", never to "/".
+    baseURL: process.env.ZOOSCOPE_URL,
+    viewport: { width: 1440, height: 900 },
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: process.env.ZOOSCOPE_CHROMIUM, args: ["--disable-quic"] },
+  },
+});

@@ -1,0 +1,127 @@
+//! From the `zooscope-web` crate to a wasm module and its JavaScript glue.
+
+use std::env;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use wasm_bindgen_cli_support::Bindgen;
+use xshell::cmd;
+
+use crate::setup::rust::{WASM_TARGET, WasmToolchain};
+use crate::workspace::Workspace;
+
+/// The two forms of the element. A figure in someone's page should not pay for the app's panels.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Build {
+    Figure,
+    App,
+}
+
+impl Build {
+    pub const ALL: [Self; 2] = [Self::Figure, Self::App];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Figure => "zooscope-figure",
+            Self::App => "zooscope-app",
+        }
+    }
+
+    pub fn cargo_args(self) -> &'static [&'static str] {
+        match self {
+            Self::Figure => &["--package", "zooscope-web"],
+            Self::App => &["--package", "zooscope-web", "--features", "app"],
+        }
+    }
+
+    pub fn glue_file(self) -> String {
+        format!("{}.js", self.name())
+    }
+
+    pub fn wasm_file(self) -> String {
+        format!("{}_bg.wasm", self.name())
+    }
+
+    fn work_dir(self, ws: &Workspace) -> PathBuf {
+        ws.target.join("xtask").join(self.name())
+    }
+}
+
+/// Whether stack traces in the browser name Rust functions, at a cost in size.
+#[derive(PartialEq)]
+pub enum Names {
+    Keep,
+    Strip,
+}
+
+/// A build's two files, somewhere under the target directory.
+pub struct Module {
+    pub build: Build,
+    pub glue: PathBuf,
+    pub wasm: PathBuf,
+}
+
+pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build, names: Names) -> Result<Module> {
+    let (sh, cargo) = (toolchain.shell(ws)?, toolchain.program("cargo"));
+    let (args, remap) = (build.cargo_args(), remap_paths(ws, toolchain)?);
+    // Cargo skips link-time optimisation for a crate that is also an rlib, so ask for the cdylib alone.
+    cmd!(sh, "{cargo} rustc {args...} --crate-type cdylib --target {WASM_TARGET} --profile wasm")
+        .env("CARGO_ENCODED_RUSTFLAGS", remap)
+        .run()?;
+
+    let dir = build.work_dir(ws);
+    Bindgen::new()
+        .input_path(ws.target.join(WASM_TARGET).join("wasm/zooscope_web.wasm"))
+        .out_name(build.name())
+        .web(true)?
+        .typescript(false)
+        .omit_default_module_path(false)
+        .remove_name_section(names == Names::Strip)
+        .remove_producers_section(true)
+        .generate(&dir)
+        .context("wasm-bindgen failed")?;
+
+    // Bundling folds any JavaScript snippets into the glue, so that a build is always two files.
+    let (esbuild, source, glue) = (ws.npm_bin("esbuild"), dir.join(build.glue_file()), dir.join("minified.js"));
+    cmd!(sh, "{esbuild} {source} --bundle --minify --format=esm --target=es2022 --log-level=warning --outfile={glue}")
+        .quiet()
+        .run()?;
+    Ok(Module { build, glue, wasm: dir.join(build.wasm_file()) })
+}
+
+/// Panic messages hold source paths; those of dependencies would name the builder's home directory.
+fn remap_paths(ws: &Workspace, toolchain: &WasmToolchain) -> Result<String> {
+    let (sh, rustc) = (toolchain.shell(ws)?, toolchain.program("rustc"));
+    let sysroot = PathBuf::from(cmd!(sh, "{rustc} --print sysroot").read()?);
+    let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let cargo_home = cargo_home.context("cannot find Cargo's home: set CARGO_HOME")?;
+    let flag = |from: &Path, to| format!("--remap-path-prefix={}={to}", from.display());
+    Ok([flag(&cargo_home, "cargo"), flag(&sysroot, "rust"), flag(&ws.target, "target")].join("\x1f"))
+}
+
+/// Runs wasm-opt, unless the last run had the same module, flags and npm packages: it is slow.
+pub fn optimise(ws: &Workspace, module: Module) -> Result<Module> {
+    // What rustc emits by default. `--all-features` would let wasm-opt use proposals that browsers lack.
+    const FLAGS: [&str; 7] = [
+        "-Os",
+        "--enable-bulk-memory",
+        "--enable-multivalue",
+        "--enable-mutable-globals",
+        "--enable-nontrapping-float-to-int",
+        "--enable-reference-types",
+        "--enable-sign-ext",
+    ];
+    let (sh, dir) = (ws.shell()?, module.build.work_dir(ws));
+    let (input, output, stamp) = (&module.wasm, dir.join("optimised.wasm"), dir.join("optimised.inputs"));
+    let inputs = [FLAGS.join(" ").into(), sh.read_binary_file("package-lock.json")?, fs::read(input)?].concat();
+    if !output.exists() || !fs::read(&stamp).is_ok_and(|last| last == inputs) {
+        eprintln!("Running wasm-opt on {}", module.build.name());
+        sh.remove_path(&stamp)?;
+        let wasm_opt = ws.npm_bin("wasm-opt");
+        cmd!(sh, "{wasm_opt} {input} -o {output}").args(FLAGS).quiet().run()?;
+        sh.write_file(&stamp, inputs)?;
+    }
+    Ok(Module { wasm: output, ..module })
+}

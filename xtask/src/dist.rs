@@ -13,7 +13,7 @@ use crate::wasm::{self, Build, Module, Names};
 use crate::workspace::Workspace;
 
 /// Copied as they are, each under its last name.
-const STATIC: [&str; 4] = ["index.html", "www/zooscope.js", "www/page.css", "www/examples"];
+const STATIC: [&str; 5] = ["index.html", "www/icon.svg", "www/zooscope.js", "www/page.css", "www/examples"];
 
 /// Writes `dist/` afresh. A build that fails leaves the old one in place.
 pub fn write(ws: &Workspace) -> Result<()> {

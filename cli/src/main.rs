@@ -1,0 +1,117 @@
+//! The `zooscope` command.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use similar::TextDiff;
+use zooscope_core::scenario::{self, Report, Scenario};
+
+/// Runs ZooKeeper scenarios on a simulated ensemble.
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 fine; 1 an `expect`, a wait or a comparison failed; 2 bad input.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the scenario with its `#>` lines made afresh
+    Run {
+        /// A scenario, or `-` for standard input
+        file: PathBuf,
+        /// Use this seed in place of the scenario's own
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+    /// Compare each scenario's answers with its `#>` lines, and show a diff
+    Check {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Use this seed in place of each scenario's own
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine = 0,
+    Failed = 1,
+    BadInput = 2,
+}
+
+fn main() -> ExitCode {
+    let status = match Arguments::parse().command {
+        Command::Run { file, seed } => run(&file, seed, |report| {
+            print(&report.transcript());
+            Status::Fine
+        }),
+        Command::Check { files, seed } => {
+            let statuses = files.iter().map(|file| run(file, seed, |report| compare(file, report)));
+            statuses.max().unwrap_or(Status::Fine)
+        }
+    };
+    ExitCode::from(status as u8)
+}
+
+fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(&Report) -> Status) -> Status {
+    let name = if file == Path::new("-") { "standard input".into() } else { file.to_string_lossy() };
+    let scenario = match read(file).and_then(|text| Scenario::parse(&text).map_err(io::Error::other)) {
+        Ok(scenario) => scenario,
+        Err(error) => {
+            eprintln!("error: {name}: {error}");
+            return Status::BadInput;
+        }
+    };
+    let report = match seed {
+        Some(seed) => scenario.with_seed(seed).run(),
+        None => scenario.run(),
+    };
+    let status = present(&report);
+    report.hints.iter().for_each(|hint| eprintln!("hint: {name}: {hint}"));
+    let Some(error) = report.error else { return status };
+    eprintln!("error: {name}: {error}");
+    if error.is_bad_input() { Status::BadInput } else { Status::Failed }
+}
+
+fn read(file: &Path) -> io::Result<String> {
+    let source: Box<dyn Read> =
+        if file == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
+    let mut bytes = Vec::new();
+    // One byte over is enough to be refused, however long the input goes on.
+    source.take(scenario::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > scenario::MAX_BYTES {
+        return Err(io::Error::other(scenario::Problem::Limit(scenario::Limit::Size)));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        io::Error::other(format!("line {line}: this is not UTF-8 text; save the file as UTF-8"))
+    })
+}
+
+fn compare(file: &Path, report: &Report) -> Status {
+    let name = file.display();
+    let Some((recorded, fresh)) = report.mismatch() else {
+        if report.error.is_none() {
+            eprintln!("ok: {name}");
+        }
+        return Status::Fine;
+    };
+    let (old, new) = (format!("{name} (recorded)"), format!("{name} (simulated)"));
+    print(&TextDiff::from_lines(&recorded, &fresh).unified_diff().header(&old, &new).to_string());
+    Status::Failed
+}
+
+/// A reader that has seen enough, such as `head`, is no reason to fail.
+fn print(text: &str) {
+    if let Err(error) = io::stdout().write_all(text.as_bytes())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        eprintln!("error: cannot write the output: {error}");
+        std::process::exit(Status::Failed as i32);
+    }
+}

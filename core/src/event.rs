@@ -1,0 +1,329 @@
+//! What happened, and why. Each event holds the values that its state machine compared, so that
+//! captions and diagrams need not guess. Routine work, such as a ping, emits none.
+
+use std::rc::Rc;
+
+use crate::api::{Code, EventType, Op, WatchKind};
+use crate::ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
+use crate::time::Duration;
+use crate::tree::{Path, Txn};
+use crate::zab::{SyncMode, SyncReason, Vote, VoteField};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Scene(Scene),
+    Election(Election),
+    Recovery(Recovery),
+    Broadcast(Broadcast),
+    Service(Service),
+    Client(Client),
+    Lock(Lock),
+}
+
+/// What the scenario did to the world.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scene {
+    Booted {
+        voters: ServerSet,
+        quorum: u8,
+    },
+    Started {
+        epoch: Epoch,
+        last_zxid: Zxid,
+    },
+    ServerCrashed {
+        was_leader: bool,
+        unflushed: usize,
+    },
+    ClientCrashed {
+        session_timeout: Option<Duration>,
+    },
+    Paused,
+    Resumed,
+    Partitioned {
+        groups: Vec<Vec<Host>>,
+    },
+    Healed,
+    /// With no `to`, these three concern the server's disk.
+    Held {
+        to: Option<Host>,
+    },
+    Released {
+        to: Option<Host>,
+    },
+    Delayed {
+        to: Option<Host>,
+        by: Duration,
+    },
+    Reset {
+        other: Host,
+    },
+    Said(Rc<str>),
+    Marked(Rc<str>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Election {
+    /// An observer has no `vote`.
+    Began {
+        round: u32,
+        vote: Option<Vote>,
+    },
+    RoundJoined {
+        from: ServerId,
+        round: u32,
+        backs: ServerId,
+    },
+    VoteChanged {
+        from: ServerId,
+        had: Vote,
+        heard: Vote,
+        decided_by: VoteField,
+    },
+    VoteKept {
+        from: ServerId,
+        had: Vote,
+        heard: Vote,
+        decided_by: VoteField,
+    },
+    QuorumSeen {
+        candidate: ServerId,
+        backers: ServerSet,
+        wait: Duration,
+    },
+    Resent {
+        silence: Duration,
+        backers: u8,
+        quorum: u8,
+        observer: bool,
+    },
+    Decided {
+        leader: ServerId,
+        wait: Duration,
+    },
+    Joined {
+        leader: ServerId,
+        witnesses: ServerSet,
+    },
+}
+
+/// Discovery and synchronisation, and the ends of roles.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Recovery {
+    Reported { leader: ServerId, accepted_epoch: Epoch },
+    EpochProposed { epoch: Epoch, reporters: ServerSet },
+    EpochAccepted { epoch: Epoch, last_zxid: Zxid, repeated: bool },
+    EpochAgreed { epoch: Epoch, by: ServerSet },
+    SyncChosen { learner: ServerId, theirs: Zxid, reason: SyncReason, txns: usize },
+    Truncated { to: Zxid, from: Zxid },
+    Synced { mode: SyncMode, epoch: Epoch },
+    Established { epoch: Epoch, by: ServerSet },
+    UpToDate { leader: ServerId, observer: bool },
+    LearnerDropped { learner: ServerId, cause: Dropped },
+    RoleLeft(Departure),
+}
+
+/// Why a leader's link to a learner ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dropped {
+    Closed,
+    Silent(Duration),
+    SlowAck(Zxid),
+    NewerHistory,
+}
+
+/// Why a server stopped leading, following or observing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Departure {
+    LeaderClosed(ServerId),
+    LeaderSilent(ServerId, Duration),
+    LeaderUnreachable(ServerId),
+    StaleEpoch { offered: Epoch, accepted: Epoch },
+    OutOfSequence { expected: Zxid, got: Zxid },
+    NoQuorumInTime(Duration),
+    QuorumLost { synced: u8, quorum: u8 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Broadcast {
+    Proposed {
+        txn: Rc<Txn>,
+    },
+    /// A follower has the proposal on disk, and says so.
+    Logged {
+        zxid: Zxid,
+        leader: ServerId,
+    },
+    AckCounted {
+        zxid: Zxid,
+        from: ServerId,
+        acks: ServerSet,
+        quorum: u8,
+    },
+    Committed {
+        txn: Rc<Txn>,
+        acks: ServerSet,
+        unanimous: bool,
+    },
+    SnapshotTaken {
+        zxid: Zxid,
+        txns: u32,
+    },
+}
+
+/// A server's dealings with clients.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Service {
+    Refused {
+        client: ClientId,
+        cause: Refusal,
+    },
+    SessionRequested {
+        client: ClientId,
+        session: SessionId,
+    },
+    Revalidated {
+        session: SessionId,
+        owner: ServerId,
+        valid: bool,
+    },
+    SessionExpired {
+        session: SessionId,
+        timeout: Duration,
+    },
+    SessionMoved {
+        session: SessionId,
+    },
+    Forwarded {
+        session: SessionId,
+        op: Rc<Op>,
+        leader: ServerId,
+    },
+    /// A learner has applied a commit.
+    Applied {
+        zxid: Zxid,
+        observer: bool,
+    },
+    Replied {
+        session: SessionId,
+        zxid: Zxid,
+    },
+    ReadServed {
+        session: SessionId,
+        op: Rc<Op>,
+        as_of: Zxid,
+        watch: Option<WatchKind>,
+    },
+    WatchFired {
+        session: SessionId,
+        kind: EventType,
+        path: Path,
+        missed: bool,
+    },
+    WatchesRestored {
+        session: SessionId,
+        count: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    NotServing,
+    LeaderServesNo,
+    Behind { seen: Zxid, applied: Zxid },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Client {
+    Created {
+        server: ServerId,
+    },
+    Resuming {
+        server: ServerId,
+    },
+    Connected {
+        server: ServerId,
+        timeout: Duration,
+        resumed: bool,
+    },
+    /// `silence` is how long it waited, if the server did not close the connection.
+    Disconnected {
+        server: ServerId,
+        silence: Option<Duration>,
+    },
+    Expired {
+        server: ServerId,
+    },
+    Requested {
+        server: ServerId,
+        op: Rc<Op>,
+    },
+    Notified {
+        kind: EventType,
+        path: Path,
+    },
+    /// A command was typed at the client's prompt.
+    Typed {
+        command: Rc<str>,
+    },
+    /// That command has ended, and zkCli printed `lines`.
+    Finished {
+        id: u32,
+        command: Rc<str>,
+        lines: Rc<[String]>,
+        error: Option<Code>,
+    },
+    /// zkCli's watcher printed an event.
+    Printed {
+        line: Rc<str>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lock {
+    /// `prefix` starts the name of the node that this client will create.
+    Requested {
+        path: Path,
+        prefix: Rc<str>,
+    },
+    ParentMissing {
+        path: Path,
+    },
+    Queued {
+        node: Path,
+    },
+    ReplyLost,
+    OwnNodeFound {
+        node: Path,
+    },
+    Waiting {
+        ahead: Path,
+        place: usize,
+    },
+    Woken {
+        ahead: Path,
+        deleted: bool,
+    },
+    Acquired {
+        path: Path,
+        node: Path,
+    },
+    Releasing {
+        node: Path,
+    },
+    GaveUp {
+        path: Path,
+    },
+}
+
+macro_rules! event_groups {
+    ($($group:ident),*) => {$(
+        impl From<$group> for Event {
+            fn from(event: $group) -> Self {
+                Self::$group(event)
+            }
+        }
+    )*};
+}
+
+event_groups!(Scene, Election, Recovery, Broadcast, Service, Client, Lock);

@@ -1,0 +1,43 @@
+//! ZooKeeper's coordination core as pure state machines, and a deterministic simulator to run them in.
+//!
+//! ```
+//! use zooscope_core::scenario::Scenario;
+//!
+//! let report = Scenario::parse("servers 3\nuntil leader\ncrash leader\nuntil leader\nstatus s2")?.run();
+//! assert!(report.transcript().ends_with("#> s2 leader epoch 2\n"));
+//! # Ok::<(), zooscope_core::scenario::Error>(())
+//! ```
+//!
+//! To read the source as a textbook, take it in this order: `tree` (the data), `zab` (election, discovery,
+//! synchronisation, broadcast), `server` (requests, sessions, watches), `client`, `recipes`. The rest runs and
+//! observes those: `sim` is the network and the disks, `scenario` the language, [`Timeline`] the history, and
+//! [`view`] one moment as plain data.
+
+mod api;
+mod client;
+mod config;
+pub mod event;
+mod ids;
+mod io;
+mod java;
+mod names;
+mod random;
+mod recipes;
+pub mod scenario;
+mod server;
+mod shell;
+mod sim;
+mod time;
+mod timeline;
+mod tree;
+pub mod view;
+mod zab;
+
+pub use api::{Code, CreateMode, EventType, KeeperState, Op, Read, WatchKind, Write};
+pub use ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
+pub use names::{MessageKind, TimerKind};
+pub use sim::{Note, Power, World};
+pub use time::{Duration, Time};
+pub use timeline::{Step, Timeline};
+pub use tree::{Path, PathError, Txn, TxnBody, Znode};
+pub use zab::{Phase, ServerState, SyncMode, SyncReason, Vote, VoteField};

@@ -1,0 +1,124 @@
+//! ZooKeeper's names for messages and timers, as scenarios and drawings spell them.
+
+use serde::Serialize;
+
+use crate::api::{ClientPacket, ServerPacket};
+use crate::io::{Message, Timer};
+use crate::zab::{QuorumPacket, Relay};
+
+macro_rules! named {
+    ($(#[$doc:meta])* $kind:ident { $($variant:ident = $name:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        pub enum $kind {
+            $(#[serde(rename = $name)] $variant,)*
+        }
+
+        impl $kind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+named! {
+    MessageKind {
+        Vote = "VOTE",
+        FollowerInfo = "FOLLOWERINFO",
+        ObserverInfo = "OBSERVERINFO",
+        LeaderInfo = "LEADERINFO",
+        AckEpoch = "ACKEPOCH",
+        Diff = "DIFF",
+        Trunc = "TRUNC",
+        Snap = "SNAP",
+        NewLeader = "NEWLEADER",
+        UpToDate = "UPTODATE",
+        Proposal = "PROPOSAL",
+        Ack = "ACK",
+        Commit = "COMMIT",
+        Inform = "INFORM",
+        Ping = "PING",
+        Request = "REQUEST",
+        Sync = "SYNC",
+        Revalidate = "REVALIDATE",
+        Connect = "CONNECT",
+        SetWatches = "SETWATCHES",
+        Reply = "REPLY",
+        Event = "EVENT",
+    }
+}
+
+named! {
+    TimerKind {
+        Resend = "resend",
+        Finalize = "finalize",
+        Dial = "dial",
+        Retry = "retry",
+        InitLimit = "initLimit",
+        SyncLimit = "syncLimit",
+        Learner = "learner",
+        Ping = "ping",
+        Expiry = "expiry",
+        Silence = "silence",
+        Cleanup = "cleanup",
+        Lock = "lock",
+    }
+}
+
+impl Message {
+    pub fn kind(&self) -> MessageKind {
+        use MessageKind as Kind;
+        match self {
+            Self::Notification(_) => Kind::Vote,
+            Self::Quorum(packet) => match packet {
+                QuorumPacket::FollowerInfo { .. } => Kind::FollowerInfo,
+                QuorumPacket::ObserverInfo { .. } => Kind::ObserverInfo,
+                QuorumPacket::LeaderInfo { .. } => Kind::LeaderInfo,
+                QuorumPacket::AckEpoch { .. } => Kind::AckEpoch,
+                QuorumPacket::Diff => Kind::Diff,
+                QuorumPacket::Trunc(_) => Kind::Trunc,
+                QuorumPacket::Snap(_) => Kind::Snap,
+                QuorumPacket::NewLeader { .. } => Kind::NewLeader,
+                QuorumPacket::UpToDate => Kind::UpToDate,
+                QuorumPacket::Proposal(_) => Kind::Proposal,
+                QuorumPacket::Ack(_) => Kind::Ack,
+                QuorumPacket::Commit(_) => Kind::Commit,
+                QuorumPacket::Inform(_) => Kind::Inform,
+                QuorumPacket::Ping | QuorumPacket::Relay(Relay::Touched(_)) => Kind::Ping,
+                QuorumPacket::Relay(Relay::Request { .. }) => Kind::Request,
+                QuorumPacket::Relay(Relay::Sync) => Kind::Sync,
+                QuorumPacket::Relay(Relay::Revalidate { .. } | Relay::Revalidated { .. }) => Kind::Revalidate,
+            },
+            Self::ToServer(ClientPacket::Connect { .. }) => Kind::Connect,
+            Self::ToServer(ClientPacket::SetWatches { .. }) => Kind::SetWatches,
+            Self::ToServer(ClientPacket::Request { .. }) => Kind::Request,
+            Self::ToServer(ClientPacket::Ping) | Self::ToClient(ServerPacket::Ping) => Kind::Ping,
+            Self::ToClient(ServerPacket::Notification(..)) => Kind::Event,
+            Self::ToClient(_) => Kind::Reply,
+        }
+    }
+}
+
+impl Timer {
+    pub fn kind(self) -> TimerKind {
+        match self {
+            Self::Resend => TimerKind::Resend,
+            Self::Finalize => TimerKind::Finalize,
+            Self::Dial(_) => TimerKind::Dial,
+            Self::Retry => TimerKind::Retry,
+            Self::InitLimit => TimerKind::InitLimit,
+            Self::SyncLimit => TimerKind::SyncLimit,
+            Self::Learner(_) => TimerKind::Learner,
+            Self::Ping => TimerKind::Ping,
+            Self::Expiry => TimerKind::Expiry,
+            Self::Silence => TimerKind::Silence,
+            Self::Cleanup => TimerKind::Cleanup,
+            Self::Lock(_) => TimerKind::Lock,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Who is who, at some line of a scenario.
+
+use std::rc::Rc;
+
+use crate::ids::{ClientId, Host, ServerId};
+use crate::scenario::error::{Limit, Problem, nearest};
+use crate::scenario::limits;
+use crate::scenario::script::Target;
+use crate::scenario::words::Words;
+
+#[derive(Default)]
+pub struct Cast {
+    pub servers: u8,
+    pub names: Vec<Rc<str>>,
+    pub crashed: Vec<ClientId>,
+    pub closed: Vec<ClientId>,
+}
+
+impl Cast {
+    /// A name can be used again once its client has crashed or closed, as when a service restarts.
+    pub fn declare(&mut self, name: &str) -> Result<ClientId, Problem> {
+        let reserved =
+            server_number(name).is_some() || ["leader", "disk"].iter().any(|word| word.eq_ignore_ascii_case(name));
+        if reserved || !is_name(name) {
+            return Err(Problem::BadName(name.to_owned()));
+        }
+        if self.find(name).is_some_and(|old| !self.crashed.contains(&old) && !self.closed.contains(&old)) {
+            return Err(Problem::NameTaken(name.to_owned()));
+        }
+        if self.names.len() == limits::CLIENTS {
+            return Err(Problem::Limit(Limit::Clients));
+        }
+        self.names.push(name.into());
+        Ok(ClientId(self.names.len() as u8 - 1))
+    }
+
+    pub fn target(&self, word: &str) -> Result<Target, Problem> {
+        if word.eq_ignore_ascii_case("leader") {
+            return Ok(Target::Leader);
+        }
+        if let Some(digits) = server_number(word) {
+            let id = digits.parse().ok().filter(|id| (1..=self.servers).contains(id));
+            let missing = || Problem::NoSuchServer { word: word.to_owned(), count: self.servers };
+            return id.map(|id| Target::Host(ServerId(id).into())).ok_or_else(missing);
+        }
+        self.find(word).map(|client| Target::Host(client.into())).ok_or_else(|| {
+            let servers: Vec<String> = (1..=self.servers).map(|id| ServerId(id).to_string()).collect();
+            let known =
+                servers.iter().map(String::as_str).chain(["leader"]).chain(self.names.iter().map(|name| &**name));
+            Problem::unknown("name", word, known)
+        })
+    }
+
+    pub fn server(&self, word: &str) -> Result<Target, Problem> {
+        match self.target(word)? {
+            Target::Host(Host::Client(_)) => Err(Problem::WrongKind { word: word.to_owned(), needed: "server" }),
+            server => Ok(server),
+        }
+    }
+
+    pub fn client(&self, word: &str) -> Result<ClientId, Problem> {
+        let names = || self.names.iter().map(|name| &**name);
+        match self.target(word) {
+            Ok(Target::Host(Host::Client(client))) => Ok(client),
+            Ok(_) => Err(Problem::WrongKind { word: word.to_owned(), needed: "client" }),
+            Err(_) if nearest(word, names()).is_some_and(|(_, slips)| slips <= 2) => {
+                Err(Problem::unknown("client", word, names()))
+            }
+            Err(_) => Err(Problem::NoSuchClient(word.to_owned())),
+        }
+    }
+
+    /// Reads the rest of the words as names. Commas between them do no harm.
+    pub fn list(
+        &self,
+        words: &mut Words,
+        read: fn(&Self, &str) -> Result<Target, Problem>,
+    ) -> Result<Vec<Target>, Problem> {
+        let all: Vec<String> = words.rest.drain(..).map(|word| word.text).collect();
+        names_in(&all.join(" ")).map(|name| read(self, name)).collect()
+    }
+
+    fn find(&self, name: &str) -> Option<ClientId> {
+        self.names.iter().rposition(|known| known.eq_ignore_ascii_case(name)).map(|index| ClientId(index as u8))
+    }
+}
+
+pub fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', ',', '，', '、']).filter(|name| !name.is_empty())
+}
+
+/// Any script will do, so only ASCII's punctuation and the spaces are ruled out.
+pub fn is_name(word: &str) -> bool {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-' || !(c.is_ascii() || c.is_whitespace());
+    !word.is_empty() && word.chars().all(allowed) && !word.contains(['＞', '，', '、', '｜', '“', '”', '‘', '’'])
+}
+
+fn server_number(word: &str) -> Option<&str> {
+    word.strip_prefix(['s', 'S'])
+        .filter(|digits| !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit()))
+}

@@ -1,0 +1,148 @@
+//! What can be wrong with a scenario, and what is merely worth a hint.
+
+use std::fmt;
+
+use thiserror::Error;
+
+use crate::scenario::limits;
+use crate::tree::PathError;
+
+#[derive(Clone, Debug, PartialEq, Error)]
+#[error("line {line}: {problem}")]
+pub struct Error {
+    /// From 1.
+    pub line: usize,
+    pub problem: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum Problem {
+    #[error("unknown {what} `{word}`{}", Suggestion(nearest))]
+    Unknown { what: &'static str, word: String, nearest: Option<String> },
+    #[error("`{0}` is a client's command, so it needs a client's prompt, as in `alice> {0} …`")]
+    NoPrompt(String),
+    #[error("`{0}` is a statement about the ensemble, so it takes no client's prompt")]
+    NeedlessPrompt(String),
+    #[error("there is no client `{0}`; declare it first with `client {0}`")]
+    NoSuchClient(String),
+    #[error("there is no `{word}`: the servers are s1 to s{count}")]
+    NoSuchServer { word: String, count: u8 },
+    #[error("`{word}` is not a {needed}")]
+    WrongKind { word: String, needed: &'static str },
+    #[error("{0} is missing; write `{1}`")]
+    Missing(&'static str, &'static str),
+    #[error("`{0}` is one word too many; write `{1}`")]
+    Extra(String, &'static str),
+    #[error("`{word}` is not a whole number from {min} to {max}")]
+    BadNumber { word: String, min: u64, max: u64 },
+    #[error("`{0}` is not a length of time; write a number and one of us, ms, s or m, as in `5s`")]
+    BadDuration(String),
+    #[error("{0}")]
+    BadPath(#[from] PathError),
+    #[error("the quote {0} is never closed")]
+    UnclosedQuote(char),
+    #[error(
+        "`{0}` cannot name a client: use letters, digits, `_` and `-`, and not a server's name, `leader` or `disk`"
+    )]
+    BadName(String),
+    #[error("the client `{0}` exists already; give this one another name")]
+    NameTaken(String),
+    #[error("the client `{0}` has crashed; declare a new one with `client`")]
+    ClientCrashed(String),
+    #[error("`{0}` is named twice")]
+    NamedTwice(String),
+    #[error("`{0}` must come before all statements but servers, observers, offline, seed and config")]
+    TooLate(String),
+    #[error("`{0}` cannot be repeated")]
+    NotRepeatable(String),
+    #[error("`{0}` would be read as an ACL, which Zooscope does not support; put data with spaces in quotes")]
+    Acl(String),
+    #[error("Zooscope does not support `{0}`")]
+    Unsupported(String),
+    #[error("over the limit of {0}")]
+    Limit(Limit),
+
+    #[error("expected `{0}`, which does not hold")]
+    Unmet(String),
+    #[error("gave up on `{awaited}` after 10 simulated minutes: {obstacle}")]
+    GaveUp { awaited: String, obstacle: String },
+    #[error("there is no leader at this moment; put `until leader` first")]
+    NoLeader,
+    #[error("nothing can be delivered: no message or flush is on its way there, or a partition is")]
+    NothingToDeliver,
+    #[error("that timer is not running; the running ones are {0}")]
+    TimerNotRunning(String),
+    #[error("{0} has not synced with a leader since it started")]
+    NeverSynced(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+pub enum Limit {
+    #[error("{} servers", limits::SERVERS)]
+    Servers,
+    #[error("{} clients", limits::CLIENTS)]
+    Clients,
+    #[error("1 MB of scenario, and so of data in a znode")]
+    Size,
+    #[error("100,000 repeats in all")]
+    Repeats,
+    #[error("24 hours of simulated time")]
+    Time,
+}
+
+/// Help that goes beside the output, and never changes it.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[error("line {line}: {advice}")]
+pub struct Hint {
+    pub line: usize,
+    pub advice: Advice,
+}
+
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum Advice {
+    #[error("read {typed:?} as {ascii:?}")]
+    ReadAsAscii { typed: char, ascii: char },
+    #[error("`{old}` is gone since ZooKeeper 3.6; ran `{new}`")]
+    Renamed { old: &'static str, new: &'static str },
+    #[error("zkCli ignores a version in this place; write `-v {0}` to have it checked")]
+    VersionIgnored(String),
+    #[error("zkCli stores only the first word; put the data in single quotes")]
+    OnlyFirstWord,
+    #[error("the parent {0} does not exist; create it first")]
+    ParentMissing(String),
+}
+
+impl Error {
+    /// The scenario itself is at fault (exit status 2), and not what happened in its run (exit status 1).
+    pub fn is_bad_input(&self) -> bool {
+        use Problem::{GaveUp, NeverSynced, NoLeader, NothingToDeliver, TimerNotRunning, Unmet};
+        !matches!(
+            self.problem,
+            Unmet(_) | GaveUp { .. } | NoLeader | NothingToDeliver | TimerNotRunning(_) | NeverSynced(_)
+        )
+    }
+}
+
+impl Problem {
+    pub(crate) fn unknown<'a>(what: &'static str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::Unknown { what, word: word.to_owned(), nearest: nearest(word, known).map(|(name, _)| name.to_owned()) }
+    }
+}
+
+/// The known word that is fewest slips of the finger away, and how many.
+pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, usize)> {
+    // A word may be a megabyte long, and its start is enough to go by.
+    let word: String = word.chars().take(40).collect::<String>().to_ascii_lowercase();
+    let distances = known.into_iter().map(|name| (name, strsim::osa_distance(&word, &name.to_ascii_lowercase())));
+    distances.min_by_key(|&(_, distance)| distance)
+}
+
+struct Suggestion<'a>(&'a Option<String>);
+
+impl fmt::Display for Suggestion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|nearest| write!(f, "; did you mean `{nearest}`?"))
+    }
+}

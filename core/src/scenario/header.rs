@@ -1,0 +1,66 @@
+//! The statements that describe the ensemble. They come before all others.
+
+use crate::config::Config;
+use crate::scenario::error::{Limit, Problem};
+use crate::scenario::limits;
+use crate::scenario::words::{self, Words};
+use crate::time::Duration;
+
+const SETTINGS: &[&str] = &[
+    "tickTime",
+    "initLimit",
+    "syncLimit",
+    "minSessionTimeout",
+    "maxSessionTimeout",
+    "leaderServes",
+    "snapCount",
+    "commitLogCount",
+];
+
+/// Reads a number of voters or observers, to go with the `others`.
+pub fn server_count(word: &str, min: u64, others: u8) -> Result<u8, Problem> {
+    let room = limits::SERVERS - others;
+    match words::number(word, min, room.into()) {
+        Ok(count) => Ok(count as u8),
+        Err(_) if is_big_number(word) => Err(Problem::Limit(Limit::Servers)),
+        Err(problem) => Err(problem),
+    }
+}
+
+/// Whether a word that was out of range is a number, and above it.
+pub fn is_big_number(word: &str) -> bool {
+    word.bytes().all(|digit| digit.is_ascii_digit()) && word.bytes().any(|digit| digit != b'0')
+}
+
+pub fn configure(config: &mut Config, words: &mut Words) -> Result<(), Problem> {
+    loop {
+        let (name, value) = setting(words.need("a setting")?, words)?;
+        let count = |min| words::number(&value, min, 1_000_000_000).map(|count| count as u32);
+        let millis = |min, max| words::number(&value, min, max).map(Duration::millis);
+        match words::keyword("setting", &name, SETTINGS, |name| name)? {
+            // A shorter tick is less than a round trip, and a day of its pings would never end.
+            "tickTime" => config.tick_time = millis(10, 600_000)?,
+            "initLimit" => config.init_limit = count(1)?,
+            "syncLimit" => config.sync_limit = count(1)?,
+            "minSessionTimeout" => config.min_session_timeout = Some(millis(10, limits::TIME.0 / 1_000)?),
+            "maxSessionTimeout" => config.max_session_timeout = Some(millis(10, limits::TIME.0 / 1_000)?),
+            "leaderServes" => {
+                config.leader_serves = words::keyword("value", &value, &["yes", "no"], |name| name)? == "yes"
+            }
+            "snapCount" => config.snap_count = count(1)?,
+            _ => config.commit_log_count = count(0)?,
+        }
+        if words.rest.is_empty() {
+            return Ok(());
+        }
+    }
+}
+
+/// Reads `name=value`, which begins with `first` and may have spaces around its `=`.
+pub fn setting(mut first: String, words: &mut Words) -> Result<(String, String), Problem> {
+    if words.rest.front().is_some_and(|next| next.text.starts_with('=')) {
+        first.extend(words.next());
+    }
+    let (name, value) = first.split_once('=').ok_or(Problem::Missing("`=` with a value", words.form))?;
+    Ok((name.to_owned(), if value.is_empty() { words.need("a value")? } else { value.to_owned() }))
+}

@@ -1,0 +1,11 @@
+//! How big a scenario may be. Past these it is refused.
+
+use crate::time::Duration;
+
+pub const SERVERS: u8 = 15;
+pub const CLIENTS: usize = 64;
+pub const BYTES: usize = 1 << 20;
+pub const REPEATS: u64 = 100_000;
+pub const TIME: Duration = Duration::seconds(24 * 60 * 60);
+/// How long a statement waits for something that may never happen.
+pub const PATIENCE: Duration = Duration::seconds(10 * 60);

@@ -1,0 +1,26 @@
+//! The scenario language: the one text format behind the buttons, the console, the tests and the figures.
+
+mod cast;
+mod condition;
+mod cut;
+mod error;
+mod header;
+mod instant;
+mod limits;
+mod parse;
+mod report;
+mod run;
+mod script;
+mod words;
+mod zkcli;
+
+pub use error::{Advice, Error, Hint, Limit, Problem};
+pub use report::Report;
+pub use run::{Output, Run};
+pub use script::Scenario;
+
+pub(crate) use report::render;
+pub(crate) use run::Entry;
+
+/// The longest text that [`Scenario::parse`] accepts.
+pub const MAX_BYTES: usize = limits::BYTES;

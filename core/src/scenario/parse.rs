@@ -1,0 +1,347 @@
+//! From text to a [`Scenario`]. Everything that can be known to be wrong is refused here, before anything runs.
+
+use std::rc::Rc;
+
+use crate::api::{Op, Write};
+use crate::ids::{ClientId, Host};
+use crate::names::TimerKind;
+use crate::scenario::cast::{self, Cast};
+use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
+use crate::scenario::script::{Line, LinkChange, Placed, Process, Scenario, Statement, Target};
+use crate::scenario::words::{self, Words};
+use crate::scenario::{condition, header, limits, zkcli};
+use crate::shell::Action;
+use crate::time::Duration;
+use crate::tree::Path;
+
+const SESSION_TIMEOUT: Duration = Duration::seconds(30);
+
+/// How each statement is written. Its first word is its name.
+const FORMS: &[&str] = &[
+    "servers N",
+    "observers N",
+    "offline s2 s3",
+    "seed N",
+    "config tickTime=2000",
+    "client NAME [s1 s2] [timeout=30s]",
+    "crash s1 alice",
+    "start s1",
+    "pause s1 alice",
+    "resume s1 alice",
+    "partition s1 s2 | s3",
+    "heal",
+    "hold s1 s2",
+    "release s1 s2",
+    "delay s1 s2 500ms",
+    "deliver s1 s2",
+    "reset s1 s2",
+    "fire s1 TIMER",
+    "wait 5s",
+    "until CONDITION",
+    "expect CONDITION",
+    "repeat N STATEMENT",
+    "status [s1 s2]",
+    "sync-mode s1",
+    "holders PATH",
+    "say TEXT",
+    "mark NAME",
+    "break RULE",
+];
+
+#[derive(Default)]
+struct Parser {
+    scenario: Scenario,
+    cast: Cast,
+    /// It is too late to describe the ensemble.
+    booted: bool,
+    /// With their lines. They are checked once the number of servers is known.
+    offline: Vec<(usize, String)>,
+    repeats: u64,
+    waited: Duration,
+    advice: Vec<Advice>,
+}
+
+impl Scenario {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::read(text, usize::MAX)
+    }
+
+    /// Adds `lines` to a scenario whose ensemble has booted already.
+    pub(crate) fn parse_after(before: &str, lines: &str) -> Result<Self, Error> {
+        Self::read(&[before, lines].concat(), before.lines().count())
+    }
+
+    fn read(text: &str, booted_after: usize) -> Result<Self, Error> {
+        if text.len() > limits::BYTES {
+            let line = text.as_bytes()[..limits::BYTES].iter().filter(|&&byte| byte == b'\n').count() + 1;
+            return Err(Error { line, problem: Problem::Limit(Limit::Size) });
+        }
+        let mut parser = Parser::default();
+        parser.cast.servers = parser.scenario.config.voters;
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        for (number, line) in (1..).zip(text.lines()) {
+            parser.booted |= number > booted_after;
+            parser.line(number, line).map_err(|problem| Error { line: number, problem })?;
+            parser.scenario.hints.extend(parser.advice.drain(..).map(|advice| Hint { line: number, advice }));
+        }
+        for (line, name) in parser.offline {
+            match parser.cast.server(&name).map_err(|problem| Error { line, problem })? {
+                Target::Host(Host::Server(server)) => parser.scenario.offline.insert(server),
+                _ => {
+                    return Err(Error {
+                        line,
+                        problem: Problem::WrongKind { word: name, needed: "server's own name" },
+                    });
+                }
+            }
+        }
+        Ok(Self { clients: parser.cast.names, ..parser.scenario })
+    }
+}
+
+impl Parser {
+    fn line(&mut self, number: usize, text: &str) -> Result<(), Problem> {
+        let Scenario { lines, statements, .. } = &mut self.scenario;
+        if let Some(answer) = text.trim().strip_prefix("#>") {
+            let owner = statements.last().map(|placed| placed.line).or(lines.len().checked_sub(1));
+            if let Some(owner) = owner {
+                lines[owner].recorded.push(answer.strip_prefix(char::is_whitespace).unwrap_or(answer).to_owned());
+            }
+            return Ok(());
+        }
+        lines.push(Line { number, text: text.into(), recorded: Vec::new() });
+
+        let (mut code, mut times) = (text.trim(), None);
+        while let (verb, rest) = first_word(code)
+            && verb.eq_ignore_ascii_case("repeat")
+        {
+            let (count, rest) = first_word(rest);
+            if rest.is_empty() || rest.starts_with('#') {
+                return Err(Problem::Missing("the count or the statement", "repeat N STATEMENT"));
+            }
+            let too_many =
+                |problem| if header::is_big_number(count) { Problem::Limit(Limit::Repeats) } else { problem };
+            let count = words::number(count, 0, limits::REPEATS).map_err(too_many)?;
+            (code, times) = (rest, Some(count.saturating_mul(times.unwrap_or(1))));
+        }
+        self.repeats = self.repeats.saturating_add(times.unwrap_or(0));
+        if self.repeats > limits::REPEATS {
+            return Err(Problem::Limit(Limit::Repeats));
+        }
+        if code.is_empty() || code.starts_with('#') { Ok(()) } else { self.code(code, times.map(|times| times as u32)) }
+    }
+
+    fn code(&mut self, code: &str, times: Option<u32>) -> Result<(), Problem> {
+        if let Some((client, command)) = self.prompt(code)? {
+            return self.command(client, command.trim_start(), times.unwrap_or(1));
+        }
+        let (verb, rest) = first_word(code);
+        // A caption is prose, in which quotes need not pair up.
+        if verb.eq_ignore_ascii_case("say") {
+            let text = rest
+                .split(" # ")
+                .next()
+                .filter(|text| !text.is_empty())
+                .ok_or(Problem::Missing("the text", "say TEXT"))?;
+            self.place(code, times.unwrap_or(1), Statement::Say(text.trim_end().into()));
+            return Ok(());
+        }
+        let mut words = Words::split(code, &mut self.advice)?;
+        let verb = words.need("a statement")?;
+        words.form = words::keyword("statement", &verb, FORMS, |form| first_word(form).0)
+            .map_err(|unknown| if zkcli::is_command(&verb) { Problem::NoPrompt(verb.clone()) } else { unknown })?;
+        let verb = first_word(words.form).0;
+        let background = verb == "client" && words.take_ampersand();
+        let code = &code[..words.rest.back().map_or(first_word(code).0.len(), |word| word.end)];
+
+        let describes_ensemble = matches!(verb, "servers" | "observers" | "offline" | "seed" | "config");
+        if times.is_some() && (describes_ensemble || verb == "client") {
+            return Err(Problem::NotRepeatable(verb.to_owned()));
+        }
+        if describes_ensemble {
+            self.header(verb, &mut words)?;
+        } else {
+            let statement =
+                if verb == "client" { self.client(&mut words, background) } else { self.statement(verb, &mut words) }?;
+            if let Statement::Wait(duration) = statement {
+                self.waited = self.waited + duration * times.unwrap_or(1).into();
+                if self.waited > limits::TIME {
+                    return Err(Problem::Limit(Limit::Time));
+                }
+            }
+            self.place(code, times.unwrap_or(1), statement);
+        }
+        words.finish()
+    }
+
+    /// Takes `alice>`, or a prompt pasted from zkCli, off the front.
+    fn prompt<'a>(&mut self, code: &'a str) -> Result<Option<(ClientId, &'a str)>, Problem> {
+        if let Some((_, command)) = code.strip_prefix("[zk:").and_then(|rest| rest.split_once(']')) {
+            if self.cast.names.is_empty() {
+                self.code("client alice", None)?;
+            }
+            return Ok(Some((ClientId(self.cast.names.len() as u8 - 1), command)));
+        }
+        match code.split_once(['>', '＞']) {
+            Some((name, command)) if cast::is_name(name.trim_end()) && !code.starts_with("say ") => {
+                Ok(Some((self.cast.client(name.trim_end())?, command)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn command(&mut self, client: ClientId, text: &str, times: u32) -> Result<(), Problem> {
+        let name = self.cast.names[client.index()].clone();
+        if self.cast.crashed.contains(&client) {
+            return Err(Problem::ClientCrashed(name.to_string()));
+        }
+        let mut words = Words::split(text, &mut self.advice)?;
+        let background = words.take_ampersand();
+        // A bare prompt, as at the end of a pasted session, does nothing in zkCli either.
+        let Some(text) = words.rest.back().map(|word| &text[..word.end]) else { return Ok(()) };
+        let command = zkcli::parse(text, words, &mut self.advice).map_err(|problem| match problem {
+            Problem::Unknown { what: "command", word, .. } if FORMS.iter().any(|form| first_word(form).0 == word) => {
+                Problem::NeedlessPrompt(word)
+            }
+            problem => problem,
+        })?;
+        if matches!(command.action, Action::Call { op: Op::Write(Write::CloseSession), .. }) {
+            self.cast.closed.push(client);
+        }
+        self.place(
+            &format!("{name}> {text}"),
+            times,
+            Statement::Command { client, command: Rc::new(command), background },
+        );
+        Ok(())
+    }
+
+    fn header(&mut self, verb: &str, words: &mut Words) -> Result<(), Problem> {
+        let Scenario { config, seed, lines, .. } = &mut self.scenario;
+        if self.booted {
+            return Err(Problem::TooLate(verb.to_owned()));
+        }
+        match verb {
+            "servers" => config.voters = header::server_count(&words.need("a number")?, 1, config.observers)?,
+            "observers" => config.observers = header::server_count(&words.need("a number")?, 0, config.voters)?,
+            "seed" => *seed = words::number(&words.need("a number")?, 0, u64::MAX)?,
+            "config" => header::configure(config, words)?,
+            _ => {
+                let names: Vec<String> =
+                    [words.need("a server")?].into_iter().chain(std::iter::from_fn(|| words.next())).collect();
+                let line = lines[lines.len() - 1].number;
+                self.offline.extend(cast::names_in(&names.join(" ")).map(|name| (line, name.to_owned())));
+            }
+        }
+        self.cast.servers = config.voters + config.observers;
+        Ok(())
+    }
+
+    fn client(&mut self, words: &mut Words, background: bool) -> Result<Statement, Problem> {
+        self.cast.declare(&words.need("a name")?)?;
+        let (mut servers, mut timeout) = (Vec::new(), SESSION_TIMEOUT);
+        while let Some(word) = words.next() {
+            if word.contains('=') || word.eq_ignore_ascii_case("timeout") {
+                let (name, value) = header::setting(word, words)?;
+                words::keyword("option", &name, &["timeout"], |name| name)?;
+                timeout = words.duration_from(value)?;
+            } else {
+                for name in cast::names_in(&word) {
+                    servers.push(self.cast.server(name)?);
+                }
+            }
+        }
+        Ok(Statement::Client { servers, timeout, background })
+    }
+
+    fn statement(&mut self, verb: &str, words: &mut Words) -> Result<Statement, Problem> {
+        Ok(match verb {
+            "crash" => self.process(Process::Crash, words)?,
+            "start" => self.process(Process::Start, words)?,
+            "pause" => self.process(Process::Pause, words)?,
+            "resume" => self.process(Process::Resume, words)?,
+            "partition" => self.partition(words)?,
+            "heal" => Statement::Heal,
+            "hold" | "release" | "delay" | "deliver" | "reset" => self.link(verb, words)?,
+            "fire" => {
+                let target = self.cast.target(&words.need("a name")?)?;
+                Statement::Fire(
+                    target,
+                    words::keyword("timer", &words.need("a timer")?, TimerKind::ALL, TimerKind::name)?,
+                )
+            }
+            "wait" => Statement::Wait(words.duration()?),
+            "until" => Statement::Until(condition::parse(words, &self.cast)?),
+            "expect" => Statement::Expect(condition::parse(words, &self.cast)?),
+            "status" => Statement::Status(self.cast.list(words, Cast::server)?),
+            "sync-mode" => Statement::SyncMode(self.cast.server(&words.need("a server")?)?),
+            "holders" => Statement::Holders(Path::parse(&words.need("a path")?)?),
+            "mark" => Statement::Mark(words.need("a name")?.into()),
+            _ => return Err(Problem::Unsupported(verb.to_owned())),
+        })
+    }
+
+    fn process(&mut self, change: Process, words: &mut Words) -> Result<Statement, Problem> {
+        let targets =
+            self.cast.list(words, if matches!(change, Process::Start) { Cast::server } else { Cast::target })?;
+        if targets.is_empty() {
+            return Err(Problem::Missing("a name", words.form));
+        }
+        for target in &targets {
+            if let (Process::Crash, &Target::Host(Host::Client(client))) = (change, target) {
+                self.cast.crashed.push(client);
+            }
+        }
+        Ok(Statement::Process(change, targets))
+    }
+
+    fn partition(&self, words: &mut Words) -> Result<Statement, Problem> {
+        let all: Vec<String> = std::iter::from_fn(|| words.next()).collect();
+        let mut groups: Vec<Vec<Target>> = Vec::new();
+        for side in all.join(" ").split(['|', '｜']) {
+            let mut group = Vec::new();
+            for name in cast::names_in(side) {
+                let target = self.cast.target(name)?;
+                if groups.iter().flatten().chain(&group).any(|&other| other == target) {
+                    return Err(Problem::NamedTwice(name.to_owned()));
+                }
+                group.push(target);
+            }
+            groups.push(group);
+        }
+        if groups.len() < 2 || groups.iter().any(Vec::is_empty) {
+            return Err(Problem::Missing("a group on each side of `|`", words.form));
+        }
+        Ok(Statement::Partition(groups))
+    }
+
+    fn link(&self, verb: &str, words: &mut Words) -> Result<Statement, Problem> {
+        let (first, second) = (words.need("a name")?, words.need("a second name")?);
+        let (from, to) = if second.eq_ignore_ascii_case("disk") && verb != "reset" {
+            (self.cast.server(&first)?, None)
+        } else {
+            (self.cast.target(&first)?, Some(self.cast.target(&second)?))
+        };
+        if to == Some(from) {
+            return Err(Problem::NamedTwice(second));
+        }
+        let change = match verb {
+            "hold" => LinkChange::Hold,
+            "release" => LinkChange::Release,
+            "delay" => LinkChange::Delay(words.duration()?),
+            "deliver" => LinkChange::Deliver,
+            _ => LinkChange::Reset,
+        };
+        Ok(Statement::Link { change, from, to })
+    }
+
+    fn place(&mut self, code: &str, times: u32, statement: Statement) {
+        self.booted = true;
+        let line = self.scenario.lines.len() - 1;
+        self.scenario.statements.push(Placed { line, code: code.to_owned(), times, statement });
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}

@@ -1,0 +1,133 @@
+//! A scenario once it has been read.
+
+use std::rc::Rc;
+
+use crate::config::Config;
+use crate::ids::{ClientId, Host, ServerSet};
+use crate::names::{MessageKind, TimerKind};
+use crate::scenario::error::Hint;
+use crate::shell::Command;
+use crate::time::Duration;
+use crate::tree::Path;
+
+/// A parsed scenario. Its run depends on nothing else.
+#[derive(Clone, Debug, Default)]
+pub struct Scenario {
+    pub(crate) config: Config,
+    pub(crate) seed: u64,
+    pub(crate) offline: ServerSet,
+    /// The clients' names, by [`ClientId`].
+    pub(crate) clients: Vec<Rc<str>>,
+    /// Every line but the answers.
+    pub(crate) lines: Vec<Line>,
+    pub(crate) statements: Vec<Placed>,
+    pub(crate) hints: Vec<Hint>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// In the file, from 1.
+    pub number: usize,
+    pub text: Rc<str>,
+    /// The `#>` lines that followed it.
+    pub recorded: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Placed {
+    /// An index into the lines.
+    pub line: usize,
+    /// The statement alone: no `repeat`, comment or `&`.
+    pub code: String,
+    pub times: u32,
+    pub statement: Statement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Host(Host),
+    /// Whoever leads when the statement runs.
+    Leader,
+}
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Client {
+        servers: Vec<Target>,
+        timeout: Duration,
+        background: bool,
+    },
+    Command {
+        client: ClientId,
+        command: Rc<Command>,
+        background: bool,
+    },
+    Process(Process, Vec<Target>),
+    Partition(Vec<Vec<Target>>),
+    Heal,
+    /// With no `to`, it concerns the disk.
+    Link {
+        change: LinkChange,
+        from: Target,
+        to: Option<Target>,
+    },
+    Fire(Target, TimerKind),
+    Wait(Duration),
+    Until(Condition),
+    Expect(Condition),
+    Status(Vec<Target>),
+    SyncMode(Target),
+    Holders(Path),
+    Say(Rc<str>),
+    Mark(Rc<str>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Process {
+    Crash,
+    Start,
+    Pause,
+    Resume,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum LinkChange {
+    Hold,
+    Release,
+    Delay(Duration),
+    Deliver,
+    Reset,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    Leader,
+    /// One of the words that `status` prints, or `paused`.
+    ServerIs(Target, &'static str),
+    ClientIs(ClientId, &'static str),
+    Holds(ClientId, Path),
+    Receives(Target, MessageKind),
+    Sends(Target, MessageKind),
+    Logs(Target),
+}
+
+impl Scenario {
+    /// The same scenario with other luck.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Remarks on how it was typed.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
+    }
+
+    pub(crate) fn has_mark(&self, name: &str) -> bool {
+        self.statements.iter().any(|placed| matches!(&placed.statement, Statement::Mark(mark) if **mark == *name))
+    }
+
+    pub(crate) fn text_before(&self, line: usize) -> String {
+        self.lines[..line].iter().flat_map(|line| [&*line.text, "\n"]).collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! Letting clients in: new sessions, sessions that come back, and the watches that they bring.
+
+use std::rc::Rc;
+
+use crate::api::{EventType, Op, ServerPacket, WatchKind, Write};
+use crate::event::{Refusal, Service as Event};
+use crate::ids::{Host, SessionId, Zxid};
+use crate::io::{Outbox, Socket};
+use crate::server::sessions::Owner;
+use crate::server::watches::{self, Watches};
+use crate::server::{Connection, Service, refuse, relay};
+use crate::time::Duration;
+use crate::tree::Path;
+use crate::zab::{Peer, Relay};
+
+impl Service {
+    pub(super) fn on_connect(
+        &mut self,
+        peer: &mut Peer,
+        socket: Socket,
+        seen: Zxid,
+        timeout: Duration,
+        session: Option<SessionId>,
+        out: &mut Outbox,
+    ) {
+        let applied = peer.me.database.last_processed;
+        if self.primary.is_some() && !peer.me.config.leader_serves {
+            return refuse(socket, Refusal::LeaderServesNo, out);
+        }
+        // A client that has seen newer state than ours would be taken back in time.
+        if seen > applied {
+            return refuse(socket, Refusal::Behind { seen, applied }, out);
+        }
+        let id = session.unwrap_or(self.next_session);
+        self.disconnect(id, out);
+        let revalidating = session.is_some();
+        self.connections.push(Connection { socket, session: id, timeout, revalidating, watches: Watches::default() });
+
+        if !revalidating {
+            // A session is replicated state, so there are no new sessions without a quorum.
+            self.next_session.0 += 1;
+            if let Host::Client(client) = socket.peer {
+                out.emit(Event::SessionRequested { client, session: id });
+            }
+            self.enqueue(peer, socket, id, 0, Some(Rc::new(Op::Write(Write::CreateSession { timeout }))), out);
+        } else if let Some(primary) = &mut self.primary {
+            let valid = primary.revalidate(id, timeout, Owner::Leader, peer.me.id, out);
+            self.on_revalidated(id, valid, out);
+        } else {
+            relay(peer, Relay::Revalidate { session: id, timeout }, out);
+        }
+    }
+
+    pub(super) fn on_revalidated(&mut self, session: SessionId, valid: bool, out: &mut Outbox) {
+        let asked = |connection: &&mut Connection| connection.session == session && connection.revalidating;
+        let Some(connection) = self.connections.iter_mut().find(asked) else { return };
+        connection.revalidating = false;
+        if valid {
+            out.send(connection.socket, ServerPacket::Connected { session, timeout: connection.timeout });
+        } else {
+            out.send(connection.socket, ServerPacket::Expired);
+            self.disconnect(session, out);
+        }
+    }
+
+    /// Each watch either fires at once, for a change made while the client was away, or is set again.
+    pub(super) fn restore_watches(
+        &mut self,
+        peer: &Peer,
+        socket: Socket,
+        last_zxid_seen: Zxid,
+        watches: Vec<(WatchKind, Path)>,
+        out: &mut Outbox,
+    ) {
+        let Some(connection) = self.connection(socket) else { return };
+        out.emit(Event::WatchesRestored { session: connection.session, count: watches.len() });
+        for (kind, path) in watches {
+            match watches::missed(kind, &path, last_zxid_seen, &peer.me.database.tree) {
+                Some(event) => connection.notify(event, path, true, out),
+                None => connection.watches.add(kind, path),
+            }
+        }
+    }
+
+    pub(super) fn connection(&mut self, socket: Socket) -> Option<&mut Connection> {
+        self.connections.iter_mut().find(|connection| connection.socket == socket)
+    }
+
+    /// Losing a connection loses its watches. The session and its ephemeral nodes live on.
+    pub(super) fn forget(&mut self, socket: Socket) {
+        self.connections.retain(|connection| connection.socket != socket);
+    }
+
+    pub(super) fn disconnect(&mut self, session: SessionId, out: &mut Outbox) {
+        if let Some(index) = self.connections.iter().position(|connection| connection.session == session) {
+            out.close(self.connections.remove(index).socket);
+        }
+    }
+}
+
+impl Connection {
+    /// Events share the replies' connection, so a client hears of a change before any reply that shows it.
+    pub(super) fn notify(&self, kind: EventType, path: Path, missed: bool, out: &mut Outbox) {
+        out.emit(Event::WatchFired { session: self.session, kind, path: path.clone(), missed });
+        out.send(self.socket, ServerPacket::Notification(kind, path));
+    }
+}

@@ -1,0 +1,151 @@
+//! What a scenario can do to the world. A process learns of it only through its own messages and timers.
+
+use crate::event::Scene;
+use crate::ids::{Host, ServerId};
+use crate::io::Input;
+use crate::names::TimerKind;
+use crate::sim::machine::Stimulus;
+use crate::sim::{Note, Payload, Power, World};
+use crate::time::Duration;
+
+impl World {
+    pub(crate) fn crash(&mut self, host: Host, notes: &mut Vec<Note>) {
+        let index = self.index(host);
+        let machine = &mut self.machines[index];
+        if std::mem::replace(&mut machine.power, Power::Down) == Power::Down {
+            return;
+        }
+        let event = if let Some(shell) = machine.shell() {
+            let client = &shell.client;
+            Scene::ClientCrashed {
+                session_timeout: client.session.filter(|_| client.is_alive()).map(|_| client.timeout),
+            }
+        } else {
+            let was_leader = machine.server().is_some_and(|server| server.is_established_leader());
+            machine.program = None;
+            Scene::ServerCrashed { was_leader, unflushed: machine.disk.lose_unflushed() }
+        };
+        machine.inbox.clear();
+        machine.timers.clear();
+        let sockets = machine.sockets.clone();
+        self.note(Some(host), event, notes);
+        sockets.into_iter().for_each(|socket| self.close(index, socket));
+        self.rebook(index);
+    }
+
+    pub(crate) fn start(&mut self, server: ServerId, notes: &mut Vec<Note>) {
+        let machine = self.machine(server);
+        if machine.power == Power::Down {
+            let storage = &machine.disk.storage;
+            self.note(
+                Some(server.into()),
+                Scene::Started { epoch: storage.current_epoch, last_zxid: storage.last_zxid() },
+                notes,
+            );
+            self.launch(server, notes);
+        }
+    }
+
+    pub(crate) fn set_paused(&mut self, host: Host, paused: bool, notes: &mut Vec<Note>) {
+        let (from, to, event) =
+            if paused { (Power::Up, Power::Paused, Scene::Paused) } else { (Power::Paused, Power::Up, Scene::Resumed) };
+        let index = self.index(host);
+        if self.machines[index].power == from {
+            self.machines[index].power = to;
+            self.note(Some(host), event, notes);
+            self.rebook(index);
+        }
+    }
+
+    pub(crate) fn partition(&mut self, groups: Vec<Vec<Host>>, notes: &mut Vec<Note>) {
+        for (side, group) in groups.iter().enumerate() {
+            for &to in groups.iter().enumerate().filter(|&(other, _)| other != side).flat_map(|(_, others)| others) {
+                for &from in group.iter().filter(|&&from| from != to) {
+                    let link = self.route(from, to);
+                    self.change_link(link, |link| link.cut = true);
+                }
+            }
+        }
+        self.note(None, Scene::Partitioned { groups }, notes);
+    }
+
+    pub(crate) fn heal(&mut self, notes: &mut Vec<Note>) {
+        self.note(None, Scene::Healed, notes);
+        (0..self.links.len()).for_each(|link| self.change_link(link, |link| link.cut = false));
+    }
+
+    /// With no `to`, it is the disk that is held.
+    pub(crate) fn set_held(&mut self, from: Host, to: Option<Host>, held: bool, notes: &mut Vec<Note>) {
+        self.note(Some(from), if held { Scene::Held { to } } else { Scene::Released { to } }, notes);
+        self.adjust(from, to, |is_held, _| *is_held = held);
+    }
+
+    /// Adds to every later hop or flush, and replaces any earlier delay.
+    pub(crate) fn set_delay(&mut self, from: Host, to: Option<Host>, by: Duration, notes: &mut Vec<Note>) {
+        self.note(Some(from), Scene::Delayed { to, by }, notes);
+        self.adjust(from, to, |_, delay| *delay = by);
+    }
+
+    /// Returns whether there was anything to deliver. Nothing crosses a partition.
+    pub(crate) fn deliver(&mut self, from: Host, to: Option<Host>, notes: &mut Vec<Note>) -> bool {
+        let Some(to) = to else {
+            let flushing = self.machine(from).disk.flush.is_some();
+            if flushing {
+                self.finish_flush(self.index(from), notes);
+            }
+            return flushing;
+        };
+        let link = self.route(from, to);
+        let packets = &self.links[link].packets;
+        if packets.is_empty() || self.links[link].cut {
+            return false;
+        }
+        // Any handshake ahead of the message has to arrive first.
+        let message = packets.iter().position(|packet| matches!(packet.payload, Payload::Data(_)));
+        (0..=message.unwrap_or(0)).for_each(|_| self.arrive(link, notes));
+        true
+    }
+
+    /// Returns whether such a timer was running.
+    pub(crate) fn fire(&mut self, host: Host, kind: TimerKind, notes: &mut Vec<Note>) -> bool {
+        let index = self.index(host);
+        let machine = &mut self.machines[index];
+        // Left among the timers, it can still be cancelled by input that the process has yet to read.
+        let Some(running) =
+            machine.timers.iter_mut().filter(|running| running.timer.kind() == kind).min_by_key(|running| running.due)
+        else {
+            return false;
+        };
+        running.due = running.due.min(self.now);
+        if machine.power == Power::Up && machine.inbox.is_empty() {
+            let timer = running.timer;
+            machine.timers.retain(|other| other.timer != timer);
+            self.run(index, Stimulus::Input(Input::Timeout(timer)), notes);
+        }
+        true
+    }
+
+    pub(crate) fn reset(&mut self, a: Host, b: Host, notes: &mut Vec<Note>) {
+        self.note(Some(a), Scene::Reset { other: b }, notes);
+        for (from, to) in [(a, b), (b, a)] {
+            let (link, index) = (self.route(from, to), self.index(from));
+            self.change_link(link, |link| link.packets.clear());
+            let machine = &mut self.machines[index];
+            let broken = machine.sockets.iter().filter(|socket| socket.peer == to);
+            machine.inbox.extend(broken.map(|&socket| Stimulus::Input(Input::Closed(socket))));
+            self.rebook(index);
+        }
+    }
+
+    fn adjust(&mut self, from: Host, to: Option<Host>, change: impl FnOnce(&mut bool, &mut Duration)) {
+        if let Some(to) = to {
+            let link = self.route(from, to);
+            self.change_link(link, |link| change(&mut link.held, &mut link.delay));
+        } else {
+            let index = self.index(from);
+            let disk = &mut self.machines[index].disk;
+            change(&mut disk.held, &mut disk.delay);
+            self.rebook(index);
+        }
+    }
+}

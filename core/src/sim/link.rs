@@ -1,0 +1,82 @@
+//! One direction of the network between two hosts. Like TCP, it keeps order and loses nothing; it can only stall.
+
+use std::collections::VecDeque;
+
+use crate::ids::Host;
+use crate::io::{Message, Port};
+use crate::random::{Random, Stream};
+use crate::time::{Duration, Time};
+
+const HOP_MIN: Duration = Duration::millis(1);
+const HOP_MAX: Duration = Duration::millis(3);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    pub from: Host,
+    pub to: Host,
+    pub packets: VecDeque<Packet>,
+    /// By a partition.
+    pub cut: bool,
+    pub held: bool,
+    pub delay: Duration,
+    pub booked: Option<Time>,
+    random: Random,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Packet {
+    pub socket: u32,
+    pub port: Port,
+    pub payload: Payload,
+    pub sent: Time,
+    pub due: Time,
+    /// Counts every packet of the run.
+    pub serial: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Payload {
+    Syn,
+    SynAck,
+    Data(Message),
+    /// The connection is closed, reset or refused.
+    Fin,
+}
+
+impl Link {
+    pub fn new(from: Host, to: Host, seed: u64) -> Self {
+        let random = Random::new(seed, Stream::Link(from, to));
+        Self {
+            from,
+            to,
+            packets: VecDeque::new(),
+            cut: false,
+            held: false,
+            delay: Duration::ZERO,
+            booked: None,
+            random,
+        }
+    }
+
+    pub fn is_stalled(&self) -> bool {
+        self.cut || self.held
+    }
+
+    pub fn due(&self) -> Option<Time> {
+        self.packets.front().filter(|_| !self.is_stalled()).map(|packet| packet.due)
+    }
+
+    pub fn push(&mut self, socket: u32, port: Port, payload: Payload, now: Time, serial: u64) {
+        let due = now + self.delay + self.random.between(HOP_MIN, HOP_MAX);
+        let due = self.packets.back().map_or(due, |ahead| ahead.due.max(due));
+        self.packets.push_back(Packet { socket, port, payload, sent: now, due, serial });
+    }
+
+    /// Packets that were stalled halfway travel the other half.
+    pub fn get_moving(&mut self, now: Time) {
+        let half = self.random.between(HOP_MIN, HOP_MAX) / 2;
+        for packet in self.packets.iter_mut().filter(|packet| packet.due < now + half) {
+            (packet.sent, packet.due) = (Time(now.0.saturating_sub(half.0)), now + half);
+        }
+    }
+}

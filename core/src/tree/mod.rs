@@ -1,0 +1,157 @@
+//! The replicated state: znodes and the session table (`DataTree`). It knows nothing of servers.
+
+mod path;
+mod txn;
+mod znode;
+
+use std::rc::Rc;
+
+use rpds::RedBlackTreeMap;
+
+pub use path::{Path, PathError};
+pub use txn::{Txn, TxnBody};
+pub use znode::{Data, Stat, Znode};
+
+use crate::api::{Code, EventType, Outcome, Response};
+use crate::ids::{SessionId, Zxid};
+use crate::java;
+use crate::time::Duration;
+
+/// Nodes that exist from the start and cannot be deleted.
+pub const BUILT_IN: [&str; 4] = ["/", "/zookeeper", "/zookeeper/config", "/zookeeper/quota"];
+
+/// Cloning shares structure, so a snapshot costs nothing until the tree changes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataTree {
+    nodes: RedBlackTreeMap<Path, Znode>,
+    sessions: Rc<Vec<Session>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Session {
+    pub id: SessionId,
+    pub timeout: Duration,
+}
+
+/// What a transaction did, in the order that watches hear of it.
+pub type Changes = Vec<(EventType, Path)>;
+
+impl Default for DataTree {
+    fn default() -> Self {
+        let mut nodes = RedBlackTreeMap::new();
+        for (path, num_children) in BUILT_IN.into_iter().zip([1, 2, 0, 0]) {
+            let path = Path::parse(path).expect("the built-in paths are valid");
+            nodes.insert_mut(path, Znode { data: Some(Rc::from([])), num_children, ..Znode::default() });
+        }
+        Self { nodes, sessions: Rc::default() }
+    }
+}
+
+impl DataTree {
+    pub fn node(&self, path: &Path) -> Result<&Znode, Code> {
+        self.nodes.get(path).ok_or(Code::NoNode)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = (&Path, &Znode)> {
+        self.nodes.iter()
+    }
+
+    /// In order of name.
+    pub fn children(&self, parent: &Path) -> impl Iterator<Item = (&Path, &Znode)> {
+        let first = parent.child("");
+        let following = self.nodes.range(first.clone()..);
+        following.take_while(move |(path, _)| path.is_sibling_of(&first)).filter(|(path, _)| !path.is_root())
+    }
+
+    pub fn sessions(&self) -> &[Session] {
+        &self.sessions
+    }
+
+    pub fn has_session(&self, id: SessionId) -> bool {
+        self.sessions.iter().any(|session| session.id == id)
+    }
+
+    /// In the order in which ZooKeeper lists and deletes them.
+    pub fn ephemerals(&self, session: SessionId) -> Vec<Path> {
+        let mut owned: Vec<_> = self.nodes().filter(|(_, node)| node.ephemeral_owner == Some(session)).collect();
+        owned.sort_by_key(|(_, node)| node.czxid);
+        let mut paths: Vec<Path> = owned.into_iter().map(|(path, _)| path.clone()).collect();
+        java::cloned_hash_order(&mut paths);
+        paths
+    }
+
+    /// Every replica applies the same transactions in the same order, and so holds the same tree.
+    pub fn apply(&mut self, txn: &Txn, changes: &mut Changes) -> Outcome {
+        self.apply_body(txn, &txn.body, changes)
+    }
+
+    fn apply_body(&mut self, txn: &Txn, body: &TxnBody, changes: &mut Changes) -> Outcome {
+        match body {
+            &TxnBody::CreateSession { timeout } => {
+                Rc::make_mut(&mut self.sessions).push(Session { id: txn.session, timeout });
+                Ok(Response::Done)
+            }
+            TxnBody::CloseSession => {
+                Rc::make_mut(&mut self.sessions).retain(|session| session.id != txn.session);
+                for path in self.ephemerals(txn.session) {
+                    self.delete(&path, txn.zxid, changes)?;
+                }
+                Ok(Response::Done)
+            }
+            TxnBody::Create { path, data, ephemeral } => self.create(path, data, *ephemeral, txn, changes),
+            TxnBody::Delete { path } => self.delete(path, txn.zxid, changes),
+            TxnBody::SetData { path, data } => {
+                let node = self.nodes.get_mut(path).ok_or(Code::NoNode)?;
+                node.data = data.clone();
+                node.version += 1;
+                (node.mzxid, node.mtime) = (txn.zxid, txn.time);
+                changes.push((EventType::NodeDataChanged, path.clone()));
+                Ok(Response::Stat(node.stat()))
+            }
+            TxnBody::Check => Ok(Response::Done),
+            TxnBody::Multi(bodies) => {
+                Ok(Response::Multi(bodies.iter().map(|body| self.apply_body(txn, body, changes)).collect()))
+            }
+            &TxnBody::MultiError { ops, failed, code } => {
+                let mut outcomes = vec![Ok(Response::Done); failed];
+                outcomes.push(Err(code));
+                outcomes.resize(ops, Err(Code::RuntimeInconsistency));
+                Ok(Response::Multi(outcomes))
+            }
+            &TxnBody::Error(code) => Err(code),
+        }
+    }
+
+    fn create(&mut self, path: &Path, data: &Data, ephemeral: bool, txn: &Txn, changes: &mut Changes) -> Outcome {
+        let parent_path = path.parent();
+        let parent = self.nodes.get_mut(&parent_path).ok_or(Code::NoNode)?;
+        parent.children_created += 1;
+        parent.num_children += 1;
+        parent.pzxid = txn.zxid;
+        let node = Znode {
+            data: data.clone(),
+            czxid: txn.zxid,
+            mzxid: txn.zxid,
+            pzxid: txn.zxid,
+            ctime: txn.time,
+            mtime: txn.time,
+            ephemeral_owner: ephemeral.then_some(txn.session),
+            ..Znode::default()
+        };
+        self.nodes.insert_mut(path.clone(), node);
+        changes.extend([(EventType::NodeCreated, path.clone()), (EventType::NodeChildrenChanged, parent_path)]);
+        Ok(Response::Created(path.clone()))
+    }
+
+    fn delete(&mut self, path: &Path, zxid: Zxid, changes: &mut Changes) -> Outcome {
+        if !self.nodes.remove_mut(path) {
+            return Err(Code::NoNode);
+        }
+        let parent_path = path.parent();
+        let parent = self.nodes.get_mut(&parent_path).ok_or(Code::NoNode)?;
+        parent.num_children -= 1;
+        parent.pzxid = zxid;
+        changes.extend([(EventType::NodeDeleted, path.clone()), (EventType::NodeChildrenChanged, parent_path)]);
+        Ok(Response::Done)
+    }
+}

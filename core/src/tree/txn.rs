@@ -1,0 +1,47 @@
+//! Transactions. A request says what a client wants; its transaction says what came of it.
+
+use crate::api::{Code, Xid};
+use crate::ids::{SessionId, Zxid};
+use crate::time::{Duration, Time};
+use crate::tree::{Data, Path};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Txn {
+    pub zxid: Zxid,
+    pub session: SessionId,
+    pub cxid: Xid,
+    /// The leader's clock, so that every replica gets the same ctime and mtime.
+    pub time: Time,
+    pub body: TxnBody,
+}
+
+/// Holds no conditions: the leader has checked versions and chosen sequence numbers already.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TxnBody {
+    CreateSession {
+        timeout: Duration,
+    },
+    CloseSession,
+    Create {
+        path: Path,
+        data: Data,
+        ephemeral: bool,
+    },
+    Delete {
+        path: Path,
+    },
+    SetData {
+        path: Path,
+        data: Data,
+    },
+    Check,
+    Multi(Vec<TxnBody>),
+    /// A multi of `ops` operations, in which the one at index `failed` was refused.
+    MultiError {
+        ops: usize,
+        failed: usize,
+        code: Code,
+    },
+    /// A refused write changes nothing, yet takes a zxid and is committed like any other.
+    Error(Code),
+}

@@ -1,0 +1,73 @@
+//! The servers' logs, aligned by zxid.
+
+use std::rc::Rc;
+
+use crate::ids::ServerId;
+use crate::sim::{Machine, World};
+use crate::tree::Txn;
+use crate::zab::DiskWrite;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Logs {
+    /// In zxid order.
+    pub columns: Vec<Column>,
+    /// Whether earlier transactions were left out.
+    pub truncated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub txn: Rc<Txn>,
+    /// By [`ServerId::index`].
+    pub held: Vec<Option<Held>>,
+}
+
+/// How one server has a transaction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Held {
+    /// On its way to the disk. A crash now would lose it.
+    Unflushed,
+    /// On disk, and not known by this server to be committed.
+    Logged,
+    Applied,
+    /// Its effect is in a snapshot; the log does not go back so far.
+    InSnapshot,
+}
+
+impl Logs {
+    pub(crate) fn of(world: &World, count: usize) -> Self {
+        let mut logs = Self::default();
+        let machines: Vec<(ServerId, &Machine)> = world.config.servers().map(|id| (id, world.machine(id))).collect();
+        for &(id, machine) in &machines {
+            let log = &machine.disk.storage.log;
+            let logged = (log.len().saturating_sub(count + 1)..log.len()).map(|index| (&log[index], Held::Logged));
+            let queued = machine.disk.queue.iter().rev().take(count + 1).filter_map(|write| match write {
+                DiskWrite::Append(txn) => Some((txn, Held::Unflushed)),
+                _ => None,
+            });
+            for (txn, held) in logged.chain(queued) {
+                // A server applies a commit without waiting for its own disk.
+                logs.column(txn, machines.len())[id.index()] =
+                    Some(if txn.zxid <= machine.delivered { Held::Applied } else { held });
+            }
+        }
+        logs.truncated = logs.columns.len() > count;
+        logs.columns.drain(..logs.columns.len().saturating_sub(count));
+
+        for column in logs.columns.iter_mut().filter(|column| column.held.contains(&Some(Held::Applied))) {
+            for (id, _) in machines.iter().filter(|(_, machine)| column.txn.zxid <= machine.disk.storage.oldest_zxid())
+            {
+                column.held[id.index()].get_or_insert(Held::InSnapshot);
+            }
+        }
+        logs
+    }
+
+    fn column(&mut self, txn: &Rc<Txn>, servers: usize) -> &mut [Option<Held>] {
+        let index = self.columns.binary_search_by_key(&txn.zxid, |column| column.txn.zxid).unwrap_or_else(|index| {
+            self.columns.insert(index, Column { txn: txn.clone(), held: vec![None; servers] });
+            index
+        });
+        &mut self.columns[index].held
+    }
+}

@@ -1,0 +1,122 @@
+//! What is on the network, and what is wrong with it.
+
+use serde::Serialize;
+
+use crate::api::{ClientPacket, Code, EventType, ServerPacket};
+use crate::ids::{Epoch, Host, Zxid};
+use crate::io::{Message, Port};
+use crate::names::MessageKind;
+use crate::sim::{Link, Packet, Payload, World};
+use crate::time::Duration;
+use crate::view::Span;
+use crate::zab::{QuorumPacket, Relay, ServerState, Vote};
+
+/// A DIFF can put a thousand packets on one link, and a few of them say as much.
+const SHOWN_PER_LINK: usize = 8;
+
+/// The optional fields are those that a message of its kind carries.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct MessageView {
+    pub serial: u64,
+    pub from: Host,
+    pub to: Host,
+    pub span: Span,
+    pub stalled: bool,
+    /// `None` is the news that a connection has closed.
+    pub kind: Option<MessageKind>,
+    pub zxid: Option<Zxid>,
+    pub epoch: Option<Epoch>,
+    pub vote: Option<Vote>,
+    pub sender_state: Option<ServerState>,
+    pub op: Option<&'static str>,
+    pub event: Option<EventType>,
+    pub error: Option<Code>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct LinkView {
+    pub from: Host,
+    pub to: Host,
+    pub cut: bool,
+    pub held: bool,
+    pub delay: Duration,
+}
+
+pub(super) fn in_flight(world: &World, hidden_from: u64) -> Vec<MessageView> {
+    let mut messages = Vec::new();
+    for link in &world.links {
+        let visible = link.packets.iter().take_while(|packet| packet.serial < hidden_from);
+        messages.extend(visible.filter_map(|packet| MessageView::of(link, packet)).take(SHOWN_PER_LINK));
+    }
+    messages
+}
+
+pub(super) fn faulty_links(world: &World) -> Vec<LinkView> {
+    let faulty = world.links.iter().filter(|link| link.is_stalled() || link.delay > Duration::ZERO);
+    faulty.map(|&Link { from, to, cut, held, delay, .. }| LinkView { from, to, cut, held, delay }).collect()
+}
+
+pub(crate) fn quickest_work(world: &World) -> Option<Duration> {
+    let is_work =
+        |packet: &&Packet| matches!(&packet.payload, Payload::Data(message) if message.kind() != MessageKind::Ping);
+    let moving =
+        world.links.iter().filter(|link| !link.is_stalled()).filter_map(|link| link.packets.iter().find(is_work));
+    let disks = world.config.servers().map(|server| &world.machine(server).disk).filter(|disk| !disk.held);
+    let flushes = disks.filter_map(|disk| disk.flush).map(|flush| flush.due - flush.began);
+    moving.map(|packet| packet.due - packet.sent).chain(flushes).min()
+}
+
+impl MessageView {
+    /// TCP's own handshakes are not shown.
+    fn of(link: &Link, packet: &Packet) -> Option<Self> {
+        let mut view = Self {
+            serial: packet.serial,
+            from: link.from,
+            to: link.to,
+            span: Span { began: packet.sent, due: packet.due },
+            stalled: link.is_stalled(),
+            kind: None,
+            zxid: None,
+            epoch: None,
+            vote: None,
+            sender_state: None,
+            op: None,
+            event: None,
+            error: None,
+        };
+        match &packet.payload {
+            Payload::Data(message) => view.describe(message),
+            Payload::Fin if packet.port != Port::Election => {}
+            Payload::Fin | Payload::Syn | Payload::SynAck => return None,
+        }
+        Some(view)
+    }
+
+    fn describe(&mut self, message: &Message) {
+        self.kind = Some(message.kind());
+        match message {
+            Message::Notification(notification) => {
+                (self.vote, self.sender_state) = (notification.vote, Some(notification.state))
+            }
+            Message::Quorum(QuorumPacket::LeaderInfo { epoch } | QuorumPacket::NewLeader { epoch }) => {
+                self.epoch = Some(*epoch)
+            }
+            Message::Quorum(QuorumPacket::Proposal(txn) | QuorumPacket::Inform(txn)) => self.zxid = Some(txn.zxid),
+            Message::Quorum(QuorumPacket::Ack(zxid) | QuorumPacket::Commit(zxid) | QuorumPacket::Trunc(zxid)) => {
+                self.zxid = Some(*zxid);
+            }
+            Message::Quorum(QuorumPacket::Snap(snapshot)) => self.zxid = Some(snapshot.zxid),
+            Message::Quorum(QuorumPacket::Relay(Relay::Request { op, .. }))
+            | Message::ToServer(ClientPacket::Request { op, .. }) => {
+                self.op = Some(op.name());
+            }
+            Message::ToClient(ServerPacket::Notification(kind, _)) => self.event = Some(*kind),
+            Message::ToClient(ServerPacket::Reply { outcome, .. }) => {
+                self.error = outcome.as_ref().as_ref().err().copied()
+            }
+            Message::ToClient(ServerPacket::Expired) => self.error = Some(Code::SessionExpired),
+            _ => {}
+        }
+    }
+}

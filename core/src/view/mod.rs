@@ -1,0 +1,67 @@
+//! One moment as plain data, for any front end. Nothing here can change the world.
+
+mod clients;
+mod logs;
+mod messages;
+mod names;
+mod servers;
+mod tree;
+
+use serde::Serialize;
+
+pub use clients::{Belief, ClientView, LockBelief, LockView, Place};
+pub use logs::{Column, Held, Logs};
+pub(crate) use messages::quickest_work;
+pub use messages::{LinkView, MessageView};
+pub use names::Names;
+pub use servers::{Ballot, ServerView, Tally, TimerView};
+pub use tree::TreeRow;
+pub(crate) use tree::tree_rows;
+
+use crate::ids::ServerId;
+use crate::sim::World;
+use crate::time::Time;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct View {
+    pub time: Time,
+    pub quorum: u8,
+    /// The established leader with the highest epoch.
+    pub leader: Option<ServerId>,
+    pub servers: Vec<ServerView>,
+    pub clients: Vec<ClientView>,
+    pub messages: Vec<MessageView>,
+    /// Only those with a fault.
+    pub links: Vec<LinkView>,
+    pub locks: Vec<LockView>,
+}
+
+/// Something that takes time: a hop, a flush, a timer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Span {
+    pub began: Time,
+    pub due: Time,
+}
+
+impl View {
+    pub(crate) fn of(world: &World, names: &Names, time: Time, hidden_from: u64) -> Self {
+        Self {
+            time,
+            quorum: world.config.quorum(),
+            leader: world.leader().map(|leader| leader.peer.me.id),
+            servers: world.config.servers().map(|server| ServerView::of(world, server)).collect(),
+            clients: clients::all(world, names),
+            messages: messages::in_flight(world, hidden_from),
+            links: messages::faulty_links(world),
+            locks: clients::locks(world, names),
+        }
+    }
+}
+
+impl Span {
+    /// From 0 to 1. `time` is in microseconds, and may fall between two.
+    pub fn fraction(self, time: f64) -> f64 {
+        ((time - self.began.0 as f64) / (self.due - self.began).0.max(1) as f64).clamp(0.0, 1.0)
+    }
+}

@@ -1,0 +1,185 @@
+//! Fast leader election (`FastLeaderElection`).
+//!
+//! Everyone backs the best candidate it has heard of, and says so whenever that changes. The election
+//! only nominates: it is discovery, in [`super::leader`], that makes a leader safe.
+
+use crate::event::Election as Event;
+use crate::ids::{ServerId, ServerSet};
+use crate::io::{Outbox, Timer};
+use crate::time::Duration;
+use crate::zab::{Notification, Replica, ServerState, Vote};
+
+const FINALIZE_WAIT: Duration = Duration::millis(200);
+const RESEND_FIRST: Duration = Duration::millis(200);
+const RESEND_MAX: Duration = Duration::seconds(60);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Election {
+    /// This server's vote for itself. An observer has none.
+    own: Option<Vote>,
+    pub proposal: Option<Vote>,
+    /// The latest word from each voter in this round (`recvset`).
+    ballots: Ballots,
+    /// The latest word from each voter that has a leader already, in any round (`outofelection`).
+    settled: Ballots,
+    /// A quorum agrees, and we are only waiting in case a better vote is on its way.
+    finalizing: bool,
+    resend_interval: Duration,
+    /// Most votes that a server hears are worse than its own. One example of that is worth an event.
+    told_of_worse_vote: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Ballots([Option<Notification>; 15]);
+
+impl Election {
+    pub fn begin(me: &mut Replica, out: &mut Outbox) -> Self {
+        me.round += 1;
+        let own = me.own_vote();
+        let mut election = Self {
+            own,
+            proposal: own,
+            ballots: Ballots::default(),
+            settled: Ballots::default(),
+            finalizing: false,
+            resend_interval: RESEND_FIRST,
+            told_of_worse_vote: false,
+        };
+        out.emit(Event::Began { round: me.round, vote: own });
+        election.notify_all(me, out);
+        election.count_ballots(me, out);
+        election
+    }
+
+    /// Returns the winning vote if this notification ends the election.
+    pub fn on_notification(
+        &mut self,
+        me: &mut Replica,
+        from: ServerId,
+        heard: Notification,
+        out: &mut Outbox,
+    ) -> Option<Vote> {
+        // A straggler needs to hear of our round. An observer has no vote to tell it.
+        if heard.state == ServerState::Looking && heard.round < me.round && self.own.is_some() {
+            let ours = self.notification(me);
+            me.messenger.send(from, ours, out);
+        }
+        if self.finalizing {
+            if heard.vote <= self.proposal {
+                out.set_timer(Timer::Finalize, FINALIZE_WAIT);
+                return None;
+            }
+            self.finalizing = false;
+            out.cancel_timer(Timer::Finalize);
+        }
+        out.set_timer(Timer::Resend, self.resend_interval);
+        match heard.state {
+            ServerState::Looking if heard.round >= me.round => self.on_looking(me, from, heard, out),
+            ServerState::Following | ServerState::Leading => return self.on_settled(me, from, heard, out),
+            ServerState::Looking | ServerState::Observing => {}
+        }
+        None
+    }
+
+    /// Returns the winning vote if this timeout ends the election.
+    pub fn on_timeout(&mut self, me: &mut Replica, timer: Timer, out: &mut Outbox) -> Option<Vote> {
+        if timer == Timer::Finalize {
+            return self.proposal.inspect(|vote| out.emit(Event::Decided { leader: vote.leader, wait: FINALIZE_WAIT }));
+        }
+        let (backers, quorum) = (self.backers(me).count(), me.config.quorum());
+        out.emit(Event::Resent { silence: self.resend_interval, backers, quorum, observer: self.own.is_none() });
+        self.resend_interval = (self.resend_interval * 2).min(RESEND_MAX);
+        self.notify_all(me, out);
+        self.count_ballots(me, out);
+        None
+    }
+
+    /// The voters known to back the same candidate as we do.
+    pub fn backers(&self, me: &Replica) -> ServerSet {
+        self.ballots.agreeing_with(&self.notification(me))
+    }
+
+    fn on_looking(&mut self, me: &mut Replica, from: ServerId, heard: Notification, out: &mut Outbox) {
+        let Some(vote) = heard.vote else { return };
+        if heard.round > me.round {
+            // Votes of an older round are void, our own switches included.
+            me.round = heard.round;
+            self.ballots = Ballots::default();
+            self.proposal = self.own.max(heard.vote);
+            out.emit(Event::RoundJoined { from, round: me.round, backs: self.proposal.unwrap_or(vote).leader });
+            self.notify_all(me, out);
+        } else if heard.vote > self.proposal {
+            if let Some(had) = self.proposal.replace(vote).filter(|_| self.own.is_some()) {
+                out.emit(Event::VoteChanged { from, had, heard: vote, decided_by: had.decided_by(vote) });
+            }
+            self.notify_all(me, out);
+        } else if let Some(had) = self.proposal.filter(|&had| had > vote && self.own.is_some())
+            && !std::mem::replace(&mut self.told_of_worse_vote, true)
+        {
+            out.emit(Event::VoteKept { from, had, heard: vote, decided_by: had.decided_by(vote) });
+        }
+        self.ballots.record(from, heard);
+        self.count_ballots(me, out);
+    }
+
+    /// Joins a leader that a quorum follows already. No votes are compared: nobody unseats a working leader.
+    fn on_settled(&mut self, me: &mut Replica, from: ServerId, heard: Notification, out: &mut Outbox) -> Option<Vote> {
+        let vote = heard.vote?;
+        let same_round = heard.round == me.round;
+        if same_round {
+            self.ballots.record(from, heard);
+        }
+        self.settled.record(from, heard);
+
+        let convincing = |ballots: &Ballots| {
+            // Followers can be loyal to a dead leader, so the leader must speak for itself.
+            let leader_agrees = if vote.leader == me.id { same_round } else { ballots.is_leading(vote.leader) };
+            Some(ballots.agreeing_with(&heard)).filter(|&witnesses| leader_agrees && me.config.is_quorum(witnesses))
+        };
+        let witnesses = convincing(&self.ballots).filter(|_| same_round).or_else(|| convincing(&self.settled))?;
+        me.round = heard.round;
+        out.emit(Event::Joined { leader: vote.leader, witnesses });
+        Some(vote)
+    }
+
+    fn count_ballots(&mut self, me: &Replica, out: &mut Outbox) {
+        let backers = self.backers(me);
+        if let Some(vote) = self.proposal.filter(|_| me.config.is_quorum(backers)) {
+            self.finalizing = true;
+            out.emit(Event::QuorumSeen { candidate: vote.leader, backers, wait: FINALIZE_WAIT });
+            out.cancel_timer(Timer::Resend);
+            out.set_timer(Timer::Finalize, FINALIZE_WAIT);
+        }
+    }
+
+    fn notify_all(&mut self, me: &mut Replica, out: &mut Outbox) {
+        let ours = self.notification(me);
+        for voter in me.config.voters() {
+            if voter == me.id {
+                self.ballots.record(voter, ours);
+            } else {
+                me.messenger.send(voter, ours, out);
+            }
+        }
+        out.set_timer(Timer::Resend, self.resend_interval);
+    }
+
+    fn notification(&self, me: &Replica) -> Notification {
+        Notification { state: ServerState::Looking, vote: self.proposal, round: me.round }
+    }
+}
+
+impl Ballots {
+    fn record(&mut self, from: ServerId, notification: Notification) {
+        self.0[from.index()] = Some(notification);
+    }
+
+    fn agreeing_with(&self, other: &Notification) -> ServerSet {
+        let voters = (1..).map(ServerId).take(self.0.len());
+        voters.filter(|voter| self.0[voter.index()].is_some_and(|ballot| ballot.agrees_with(other))).collect()
+    }
+
+    fn is_leading(&self, server: ServerId) -> bool {
+        self.0[server.index()].is_some_and(|ballot| ballot.state == ServerState::Leading)
+    }
+}

@@ -1,0 +1,95 @@
+//! All that survives a crash: two epochs, snapshots and the log. No vote and no commit point is ever stored.
+
+use std::rc::Rc;
+
+use rpds::Vector;
+
+use crate::ids::{Epoch, Zxid};
+use crate::tree::{DataTree, Txn};
+
+/// `autopurge.snapRetainCount`. The log is kept back to the oldest of these.
+const SNAPSHOTS_KEPT: usize = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Storage {
+    /// The highest epoch promised to any leader.
+    pub accepted_epoch: Epoch,
+    /// The epoch of the leader whose history this server holds.
+    pub current_epoch: Epoch,
+    /// Oldest first, and never empty.
+    snapshots: Vec<Snapshot>,
+    /// Proposals in zxid order, committed or not.
+    pub log: Vector<Rc<Txn>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    pub zxid: Zxid,
+    pub tree: DataTree,
+}
+
+/// Each one is atomic.
+#[derive(Clone, Debug, PartialEq)]
+pub enum DiskWrite {
+    Append(Rc<Txn>),
+    AcceptedEpoch(Epoch),
+    CurrentEpoch(Epoch),
+    Snapshot(Rc<Snapshot>),
+    /// A leader's snapshot replaces the log too, which would otherwise have a gap.
+    Install(Rc<Snapshot>),
+    /// Forgets everything after this zxid, in snapshots as well as in the log.
+    Truncate(Zxid),
+    /// Writes nothing, and finishes once every earlier write has.
+    Drain,
+}
+
+impl Default for Storage {
+    fn default() -> Self {
+        Self { accepted_epoch: 0, current_epoch: 0, snapshots: vec![Snapshot::default()], log: Vector::new() }
+    }
+}
+
+impl Storage {
+    pub fn perform(&mut self, write: &DiskWrite) {
+        match write {
+            DiskWrite::Append(txn) => self.log.push_back_mut(txn.clone()),
+            &DiskWrite::AcceptedEpoch(epoch) => self.accepted_epoch = epoch,
+            &DiskWrite::CurrentEpoch(epoch) => self.current_epoch = epoch,
+            DiskWrite::Snapshot(snapshot) => self.add_snapshot(snapshot),
+            DiskWrite::Install(snapshot) => {
+                (self.snapshots, self.log) = (vec![Snapshot::clone(snapshot)], Vector::new())
+            }
+            &DiskWrite::Truncate(zxid) => {
+                while self.log.last().is_some_and(|txn| txn.zxid > zxid) {
+                    self.log.drop_last_mut();
+                }
+                let kept = self.snapshots.iter().filter(|snapshot| snapshot.zxid <= zxid).count();
+                self.snapshots.truncate(kept.max(1));
+            }
+            DiskWrite::Drain => {}
+        }
+    }
+
+    pub fn newest_snapshot(&self) -> &Snapshot {
+        &self.snapshots[self.snapshots.len() - 1]
+    }
+
+    /// Where the log starts. No earlier state can be rebuilt from this disk.
+    pub fn oldest_zxid(&self) -> Zxid {
+        self.snapshots[0].zxid
+    }
+
+    pub fn last_zxid(&self) -> Zxid {
+        self.log.last().map_or(Zxid::default(), |txn| txn.zxid).max(self.newest_snapshot().zxid)
+    }
+
+    fn add_snapshot(&mut self, snapshot: &Snapshot) {
+        self.snapshots.retain(|older| older.zxid < snapshot.zxid);
+        self.snapshots.push(snapshot.clone());
+        if self.snapshots.len() > SNAPSHOTS_KEPT {
+            self.snapshots.remove(0);
+            let oldest = self.oldest_zxid();
+            self.log = self.log.iter().filter(|txn| txn.zxid > oldest).cloned().collect();
+        }
+    }
+}

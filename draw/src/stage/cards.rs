@@ -1,0 +1,139 @@
+//! The card beside a server that shows its reasoning: two votes compared, or a quorum being counted.
+
+use yew::prelude::*;
+use zooscope_core::event::{Broadcast, Election, Event, Recovery};
+use zooscope_core::view::View;
+use zooscope_core::{MessageKind, ServerId, ServerSet, Step, Vote, VoteField};
+
+use crate::fill;
+use crate::stage::geometry::{Rect, point};
+use crate::stage::layout::Layout;
+use crate::stage::{circle, group, path, rect, text};
+use crate::text::{Phrase, label};
+
+const SEAT_PITCH: f64 = 19.0;
+const SEATS_PER_ROW: u8 = 9;
+
+pub struct Card {
+    server: ServerId,
+    content: Content,
+}
+
+enum Content {
+    Comparison { had: Vote, heard: Vote, decided_by: VoteField },
+    Tally { class: &'static str, title: String, answered: ServerSet, voters: u8 },
+}
+
+impl Card {
+    /// The one that goes with the caption, or else the tally of a leader that is counting.
+    pub fn of(view: &View, step: &Step) -> Option<Self> {
+        let voters = view.servers.iter().filter(|server| server.voter).count() as u8;
+        let tally = |class, subject: String, answered: ServerSet| {
+            let phrase = if answered.count() >= view.quorum { Phrase::TallyMet } else { Phrase::TallyNeeds };
+            let title = fill!(phrase, subject = subject, quorum = view.quorum, count = voters).to_string();
+            Content::Tally { class, title, answered, voters }
+        };
+        let told = match step.note.event {
+            Event::Election(
+                Election::VoteChanged { had, heard, decided_by, .. }
+                | Election::VoteKept { had, heard, decided_by, .. },
+            ) => Some(Content::Comparison { had, heard, decided_by }),
+            Event::Election(Election::QuorumSeen { candidate, backers, .. }) => {
+                Some(tally("votes", candidate.to_string(), backers))
+            }
+            Event::Recovery(Recovery::EpochProposed { reporters, .. }) => {
+                Some(tally("acks", MessageKind::FollowerInfo.name().into(), reporters))
+            }
+            Event::Recovery(Recovery::EpochAgreed { by, .. }) => {
+                Some(tally("acks", MessageKind::AckEpoch.name().into(), by))
+            }
+            Event::Recovery(Recovery::Established { by, .. }) => {
+                Some(tally("acks", MessageKind::NewLeader.name().into(), by))
+            }
+            Event::Broadcast(Broadcast::AckCounted { zxid, acks, .. }) => Some(tally("acks", zxid.to_string(), acks)),
+            Event::Broadcast(Broadcast::Committed { ref txn, acks, .. }) => {
+                Some(tally("acks", txn.zxid.to_string(), acks))
+            }
+            _ => None,
+        };
+        if let Some((content, server)) = told.zip(step.note.actor.and_then(|actor| actor.server())) {
+            return Some(Self { server, content });
+        }
+        let counting = view.servers.iter().filter_map(|server| Some((server, server.tally?)));
+        let (server, counted) = counting.max_by_key(|(server, _)| server.accepted_epoch)?;
+        let stage = if counted.awaited == MessageKind::Ack { MessageKind::NewLeader } else { counted.awaited };
+        let subject = counted.zxid.map_or(stage.name().to_owned(), |zxid| zxid.to_string());
+        Some(Self { server: server.id, content: tally("acks", subject, counted.answered) })
+    }
+
+    /// Its width and height, and the server that it wants to be near.
+    pub fn claim(&self) -> (f64, f64, ServerId) {
+        match &self.content {
+            Content::Comparison { .. } => (186.0, 92.0, self.server),
+            Content::Tally { title, voters, .. } => {
+                // Two widths only, so that the card does not twitch with each new title.
+                let words = if label::columns(title) > 19 { 198.0 } else { 146.0 };
+                let seats = f64::from((*voters).min(SEATS_PER_ROW)) * SEAT_PITCH + 16.0;
+                (seats.max(words), 31.0 + f64::from(voters.div_ceil(SEATS_PER_ROW)) * SEAT_PITCH, self.server)
+            }
+        }
+    }
+
+    pub fn draw(&self, place: Rect, layout: &Layout) -> Html {
+        let anchor = layout.at(self.server.into());
+        let top = place.centre.y - place.height / 2.0;
+        let mut parts =
+            vec![path("tether", format!("M{}L{}", anchor.pair(), place.centre.pair())), rect("plate", place, 9.0)];
+        let class = match &self.content {
+            &Content::Comparison { had, heard, decided_by } => {
+                parts.extend(comparison(had, heard, decided_by, place.centre.x, top));
+                "comparison votes"
+            }
+            Content::Tally { class, title, answered, voters } => {
+                parts.push(text("cell", place.centre.x, top + 17.0, title));
+                for index in 0..*voters {
+                    let column = f64::from(index % SEATS_PER_ROW) - f64::from((*voters).min(SEATS_PER_ROW) - 1) / 2.0;
+                    let at = point(
+                        place.centre.x + column * SEAT_PITCH,
+                        top + 34.0 + f64::from(index / SEATS_PER_ROW) * SEAT_PITCH,
+                    );
+                    let class = classes!("seat", answered.contains(ServerId(index + 1)).then_some("answered"));
+                    parts.push(group(class, vec![circle("", at, 8.0), text("", at.x, at.y + 3.4, index + 1)]));
+                }
+                class
+            }
+        };
+        group(classes!("card", class), parts)
+    }
+}
+
+/// The fields are compared from the left, and the first that differs decides.
+fn comparison(had: Vote, heard: Vote, decided_by: VoteField, middle: f64, top: f64) -> Vec<Html> {
+    let row = |index: u8| top + 20.0 + f64::from(index) * 20.0;
+    let mut cells =
+        vec![text("cell", middle - 64.0, row(1), Phrase::Heard), text("cell", middle - 64.0, row(2), Phrase::Had)];
+    for (field, heading, x) in
+        [(VoteField::Epoch, "epoch", -18.0), (VoteField::Zxid, "zxid", 28.0), (VoteField::Id, "id", 68.0)]
+    {
+        cells.push(text("cell quiet", middle + x, row(0), heading));
+        for (index, vote) in [(1, heard), (2, had)] {
+            let value = match field {
+                VoteField::Epoch => vote.epoch.to_string(),
+                VoteField::Zxid => vote.zxid.to_string(),
+                VoteField::Id => vote.leader.to_string(),
+            };
+            let class = match field.cmp(&decided_by) {
+                std::cmp::Ordering::Equal if vote == had.max(heard) => "cell winner",
+                std::cmp::Ordering::Greater => "cell quiet",
+                _ => "cell",
+            };
+            cells.push(text(class, middle + x, row(index), value));
+        }
+        if field <= decided_by {
+            let (class, verdict) =
+                if field == decided_by { ("cell winner", Phrase::Wins) } else { ("cell tie", Phrase::Tie) };
+            cells.push(text(class, middle + x, row(3), verdict));
+        }
+    }
+    cells
+}

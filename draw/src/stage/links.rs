@@ -1,0 +1,61 @@
+//! The lasting connections, and the faults on the network.
+
+use yew::prelude::*;
+use zooscope_core::view::View;
+use zooscope_core::{Host, KeeperState, Power, TimerKind};
+
+use crate::stage::geometry::point;
+use crate::stage::layout::Layout;
+use crate::stage::{path, text};
+use crate::text::{Phrase, label};
+
+/// A ping is over in two milliseconds, so its link glows for this many microseconds in its place.
+const AFTERGLOW: f64 = 250_000.0;
+
+pub fn draw(view: &View, layout: &Layout, time: f64) -> Html {
+    let line = |class: &'static str, from: Host, to: Host| {
+        let (start, end) = layout.line(from, to);
+        path(class, format!("M{}L{}", start.pair(), end.pair()))
+    };
+    let mut parts = Vec::new();
+    for server in &view.servers {
+        let just_heard = server
+            .timers
+            .iter()
+            .any(|timer| timer.kind == TimerKind::SyncLimit && time - (timer.span.began.0 as f64) < AFTERGLOW);
+        parts.extend(
+            server
+                .follows
+                .map(|leader| line(if just_heard { "link lively" } else { "link" }, server.id.into(), leader.into())),
+        );
+    }
+    for client in
+        view.clients.iter().filter(|client| client.power != Power::Down && client.state == KeeperState::SyncConnected)
+    {
+        parts.push(line("link dotted", client.id.into(), client.server.into()));
+    }
+
+    for link in &view.links {
+        let (start, end) = layout.line(link.from, link.to);
+        // A cut between a client and a server that it does not use would only be clutter.
+        let in_use = |client, server| match (client, server) {
+            (Host::Client(client), Host::Server(server)) => view.clients[client.index()].server == server,
+            (client, _) => client.server().is_some(),
+        };
+        if !in_use(link.from.max(link.to), link.from.min(link.to)) || (link.cut && link.from > link.to) {
+            continue;
+        }
+        parts.push(line("link faulty", link.from, link.to));
+        if link.cut {
+            parts.push(path(
+                "cross",
+                format!("M{}l10 10m0 -10l-10 10", (start.towards(end, 0.5) - point(5.0, 5.0)).pair()),
+            ));
+        } else {
+            let at = start.towards(end, 0.62) + (end - start).unit().across() * 16.0;
+            let words = if link.held { Phrase::Held.to_string() } else { format!("+{}", label::duration(link.delay)) };
+            parts.push(text("note alarm", at.x, at.y + 4.0, words));
+        }
+    }
+    parts.into_iter().collect()
+}

@@ -1,0 +1,115 @@
+//! The stage: servers in a ring, clients around it, and messages between them.
+
+mod cards;
+mod client;
+mod geometry;
+mod layout;
+mod links;
+mod messages;
+mod server;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+use zooscope_core::view::View;
+use zooscope_core::{Host, ServerId, Step};
+
+use crate::stage::cards::Card;
+use crate::stage::geometry::px;
+use crate::stage::layout::Layout;
+use crate::text::Phrase;
+
+#[derive(Properties, PartialEq)]
+pub struct StageProps {
+    pub view: Rc<View>,
+    /// The step that the caption tells of.
+    pub step: Step,
+    /// In microseconds. It may lie between the view's time and the next event.
+    pub time: f64,
+    /// The room there is, in pixels.
+    pub size: (f64, f64),
+    #[prop_or_default]
+    pub selected: Option<Host>,
+    /// With this, servers and clients are buttons.
+    #[prop_or_default]
+    pub on_select: Option<Callback<Host>>,
+}
+
+#[component]
+pub fn Stage(props: &StageProps) -> Html {
+    let StageProps { view, step, time, size, .. } = props;
+    let voters = view.servers.iter().filter(|server| server.voter).count();
+    let homes: Vec<ServerId> = view.clients.iter().map(|client| client.home).collect();
+    let layout = use_memo((*size, voters, view.servers.len(), homes), |(size, voters, servers, homes)| {
+        Layout::new(*size, *voters, *servers, homes)
+    });
+
+    let card = Card::of(view, step);
+    let client_lines: Vec<_> =
+        view.clients.iter().map(|client| layout.line(client.id.into(), client.home.into())).collect();
+    let card_place =
+        use_memo((card.as_ref().map(Card::claim), client_lines, layout.bounds, voters), |(claim, lines, ..)| {
+            claim.map(|(width, height, server)| layout.place_card(width, height, server, lines))
+        });
+    let mut obstacles = layout.obstacles();
+    obstacles.extend(*card_place);
+
+    let servers = view
+        .servers
+        .iter()
+        .map(|server| actor(props, &layout, server.id.into(), server::draw(server, view, &layout, *time)));
+    let clients =
+        view.clients.iter().map(|client| actor(props, &layout, client.id.into(), client::draw(client, *time)));
+    html! {
+        <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
+            role="group" aria-label={Phrase::StageTitle.text()}>
+            <g>{ links::draw(view, &layout, *time) }</g>
+            <g>{ card.zip(*card_place).map(|(card, place)| card.draw(place, &layout)) }</g>
+            <g>{ messages::draw(view, step, &layout, obstacles, *time) }</g>
+            <g>{ servers.chain(clients).collect::<Html>() }</g>
+        </svg>
+    }
+}
+
+/// Puts a server or a client in its place, marked if the caption is about it.
+fn actor(props: &StageProps, layout: &Layout, host: Host, (name, body): (String, Html)) -> Html {
+    let class = classes!(
+        "actor",
+        (props.step.note.actor == Some(host)).then_some("subject"),
+        (props.selected == Some(host)).then_some("selected")
+    );
+    let onclick = props.on_select.as_ref().map(|select| select.reform(move |_: MouseEvent| host));
+    let onkeydown = props.on_select.clone().map(|select| {
+        move |key: KeyboardEvent| {
+            if key.key() == "Enter" {
+                select.emit(host);
+            }
+        }
+    });
+    let (role, tabindex) = props.on_select.as_ref().map(|_| ("button", "0")).unzip();
+    html! {
+        <g {class} transform={layout.at(host).translate()} aria-label={name} {role} {tabindex} {onclick} {onkeydown}>{ body }</g>
+    }
+}
+
+/// Text centred on `x`, with its baseline at `y`.
+fn text(class: &'static str, x: f64, y: f64, content: impl ToString) -> Html {
+    html! { <text {class} x={px(x)} y={px(y)}>{ content.to_string() }</text> }
+}
+
+fn path(class: impl Into<Classes>, d: String) -> Html {
+    html! { <path class={class.into()} {d} /> }
+}
+
+fn circle(class: &'static str, at: geometry::Point, radius: f64) -> Html {
+    html! { <circle {class} cx={px(at.x)} cy={px(at.y)} r={px(radius)} /> }
+}
+
+fn rect(class: &'static str, area: geometry::Rect, corner: f64) -> Html {
+    let (x, y) = (area.centre.x - area.width / 2.0, area.centre.y - area.height / 2.0);
+    html! { <rect {class} x={px(x)} y={px(y)} width={px(area.width)} height={px(area.height)} rx={px(corner)} /> }
+}
+
+fn group(class: Classes, children: Vec<Html>) -> Html {
+    html! { <g {class}>{ children.into_iter().collect::<Html>() }</g> }
+}

@@ -1,0 +1,130 @@
+//! A mistake gets its line and its cause, and never a panic.
+
+use proptest::prelude::*;
+use zooscope_core::scenario::{Error, Scenario};
+
+use crate::workload::{scenario, seeded};
+
+fn error_of(text: &str) -> Error {
+    Scenario::parse(text)
+        .map_or_else(Some, |scenario| scenario.run().error)
+        .unwrap_or_else(|| panic!("no error in {text:?}"))
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str)], is_bad_input: bool) {
+    for (text, message) in cases {
+        let error = error_of(text);
+        assert!(error.to_string().starts_with(message), "{text:?} gave: {error}");
+        assert_eq!(error.is_bad_input(), is_bad_input, "{text:?}");
+    }
+}
+
+#[test]
+fn mistyped_lines_are_bad_input() {
+    check(
+        &[
+            ("servers 3\n\n#> x\ncrsh s1", "line 4: unknown statement `crsh`; did you mean `crash`?"),
+            ("client alice\nalice> craete /a", "line 2: unknown command `craete`; did you mean `create`?"),
+            ("client alice\nalcie> ls /", "line 2: unknown client `alcie`; did you mean `alice`?"),
+            ("client alice\ncrash alise", "line 2: unknown name `alise`; did you mean `alice`?"),
+            ("bob> ls /", "line 1: there is no client `bob`; declare it first"),
+            ("ls /", "line 1: `ls` is a client's command"),
+            ("client a\na> crash s1", "line 2: `crash` is a statement about the ensemble"),
+            ("crash s4", "line 1: there is no `s4`: the servers are s1 to s3"),
+            ("crash s0", "line 1: there is no `s0`"),
+            ("offline s5\nservers 4", "line 1: there is no `s5`: the servers are s1 to s4"),
+            ("crash", "line 1: a name is missing"),
+            ("client a\nstart a", "line 2: `a` is not a server"),
+            ("servers three", "line 1: `three` is not a whole number from 1 to 15"),
+            ("servers 0", "line 1: `0` is not a whole number"),
+            ("servers 3 4", "line 1: `4` is one word too many"),
+            ("wait 1s\nservers 5", "line 2: `servers` must come before"),
+            ("wait 5", "line 1: `5` is not a length of time"),
+            ("wait -1s", "line 1: `-1s` is not a length of time"),
+            ("wait 1.2.3s", "line 1: `1.2.3s` is not a length of time"),
+            ("config ticktim=1", "line 1: unknown setting `ticktim`; did you mean `tickTime`?"),
+            ("config tickTime=0", "line 1: `0` is not a whole number from 10"),
+            ("config syncLimit", "line 1: `=` with a value is missing"),
+            ("client s1", "line 1: `s1` cannot name a client"),
+            ("client a\nclient a", "line 2: the client `a` exists already"),
+            ("client a timout=5s", "line 1: unknown option `timout`"),
+            ("client a\ncrash a\na> ls /", "line 3: the client `a` has crashed"),
+            ("client a\na> set /a \"open", "line 2: the quote \" is never closed"),
+            ("client a\na> create /a two words", "line 2: `words` would be read as an ACL"),
+            ("client a\na> lock locks", "line 2: Path must start with /"),
+            ("client a\na> multi create /a 1; create /b 2", "line 2: `create` is one word too many"),
+            ("partition s1 s2", "line 1: a group on each side of `|` is missing"),
+            ("partition s1 | s1", "line 1: `s1` is named twice"),
+            ("until s1 is leeder", "line 1: unknown state `leeder`; did you mean `leader`?"),
+            ("until s1 sends COMIT", "line 1: unknown message `COMIT`; did you mean `COMMIT`?"),
+            ("fire s1 finalise", "line 1: unknown timer `finalise`; did you mean `finalize`?"),
+            ("repeat 2 client a", "line 1: `client` cannot be repeated"),
+        ],
+        true,
+    );
+}
+
+#[test]
+fn limits_are_named() {
+    let clients: String = (0..65).map(|index| format!("client c{index}\n")).collect();
+    check(
+        &[
+            ("servers 16", "line 1: over the limit of 15 servers"),
+            ("servers 99999999999999999999999", "line 1: over the limit of 15 servers"),
+            ("servers 9\nobservers 7", "line 2: over the limit of 15 servers"),
+            (&clients, "line 65: over the limit of 64 clients"),
+            (&"#".repeat((1 << 20) + 1), "line 1: over the limit of 1 MB"),
+            ("repeat 60000 heal\nrepeat 60000 heal", "line 2: over the limit of 100,000 repeats"),
+            ("repeat 1000 repeat 1000 heal", "line 1: over the limit of 100,000 repeats"),
+            ("wait 99999999999999999999999m", "line 1: over the limit of 24 hours"),
+            ("repeat 25 wait 60m", "line 1: over the limit of 24 hours"),
+        ],
+        true,
+    );
+}
+
+#[test]
+fn a_run_that_fails_says_what_stood_in_its_way() {
+    let gave_up =
+        |line, awaited, obstacle| format!("line {line}: gave up on `{awaited}` after 10 simulated minutes: {obstacle}");
+    check(
+        &[
+            ("until leader\nexpect s1 is leader", "line 2: expected `s1 is leader`, which does not hold"),
+            ("crash leader", "line 1: there is no leader at this moment"),
+            ("until leader\nfire s1 finalize", "line 2: that timer is not running; the running ones are [syncLimit]"),
+            (
+                "offline s1 s2\nuntil leader",
+                &gave_up(2, "until leader", "1 of 3 voters are running, and a quorum is 2"),
+            ),
+            ("client a\npause a\na> ls /", &gave_up(3, "a> ls /", "a is paused")),
+            ("client a\nclient b\na> lock /l\nb> lock /l", &gave_up(4, "b> lock /l", "a holds the lock")),
+            (
+                "offline s1\nclient a s1",
+                &gave_up(2, "client a s1", "the client is not connected; it last tried s1 (down)"),
+            ),
+            ("partition s1 | s2 | s3\nuntil leader", &gave_up(2, "until leader", "the link from")),
+        ],
+        false,
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_damaged_scenario_runs_or_names_one_of_its_lines(
+        text in scenario(),
+        damage in prop::collection::vec((any::<prop::sample::Index>(), 0..4usize, "[ -~\n\t“”–＞\u{3000}é😀]{0,3}"), 1..4),
+    ) {
+        let mut chars: Vec<char> = text.chars().collect();
+        for (at, removed, inserted) in damage {
+            let at = at.index(chars.len());
+            chars.splice(at..(at + removed).min(chars.len()), inserted.chars());
+        }
+        let text: String = chars.into_iter().collect();
+        if let Some(error) = Scenario::parse(&text).map_or_else(Some, |scenario| scenario.run().error) {
+            prop_assert!((1..=text.lines().count()).contains(&error.line));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Any moment can be written out, returned to and acted on.
+
+use std::rc::Rc;
+
+use proptest::prelude::*;
+use zooscope_core::scenario::{Output, Run, Scenario};
+use zooscope_core::{Time, Timeline};
+
+use crate::workload::{action, scenario, seeded};
+
+/// Runs for `ticks`, or with none to the end of the last statement.
+fn run(text: &str, ticks: Option<usize>) -> (Run, usize) {
+    let mut out = Output::default();
+    let mut run = Run::new(Rc::new(Scenario::parse(text).unwrap()), &mut out);
+    let mut count = 0;
+    while ticks.map_or(!run.is_finished(), |ticks| count < ticks) {
+        run.tick(&mut out);
+        count += 1;
+    }
+    (run, count)
+}
+
+fn explored(text: &str) -> Timeline {
+    let mut timeline = Timeline::new(Scenario::parse(text).unwrap());
+    timeline.seek_end();
+    timeline
+}
+
+fn transcript(text: &str) -> String {
+    Scenario::parse(text).unwrap().run().transcript()
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    /// The last fifty cuts fall after the last statement, where the world runs by itself.
+    #[test]
+    fn a_run_cut_at_any_event_replays_to_the_same_world(text in scenario(), at in any::<prop::sample::Index>()) {
+        let (original, _) = run(&text, Some(at.index(run(&text, None).1 + 50)));
+        let cut = original.cut(original.now());
+        let (replayed, _) = run(&cut, None);
+        prop_assert_eq!(replayed.error(), None);
+        prop_assert!(replayed.world() == original.world(), "the cut was:\n{}", cut);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn seeking_back_gives_what_running_there_gave(text in scenario(), at in any::<prop::sample::Index>()) {
+        let mut rewound = explored(&text);
+        let step = at.index(rewound.steps().len());
+        rewound.seek_step(step);
+
+        let mut direct = Timeline::new(Scenario::parse(&text).unwrap());
+        while direct.position() < step {
+            direct.advance();
+            if direct.is_within_tick() {
+                direct.seek_step(step.min(direct.steps().len() - 1));
+            }
+        }
+        prop_assert!(rewound.run().world() == direct.run().world());
+        prop_assert_eq!(rewound.view(), direct.view());
+        prop_assert_eq!(rewound.transcript(), direct.transcript());
+    }
+
+    /// Several actions in a row, each at any step or between two events, as the page's buttons make them.
+    #[test]
+    fn acting_at_any_moment_is_running_the_cut_scenario(
+        text in scenario(),
+        actions in prop::collection::vec((any::<prop::sample::Index>(), 0..3000u64, action()), 1..4),
+    ) {
+        let mut timeline = explored(&text);
+        for (at, drift, action) in actions {
+            (0..200).for_each(|_| _ = timeline.explore());
+            timeline.seek_step(at.index(timeline.steps().len()));
+            timeline.drift_to(Time(timeline.time().0 + drift));
+            let (expected, before) = (timeline.run().cut(timeline.time()) + &action, timeline.transcript());
+            if timeline.act(&action).is_err() {
+                // The moment lies before the client's declaration.
+                prop_assert!(Scenario::parse(&expected).is_err());
+                prop_assert_eq!(timeline.transcript(), before);
+                continue;
+            }
+            timeline.seek_end();
+            prop_assert!(timeline.run().world() == run(&expected, None).0.world(), "{}", expected);
+            prop_assert_eq!(timeline.transcript(), transcript(&expected));
+            prop_assert!(timeline.steps() == explored(&expected).steps());
+        }
+    }
+}
+
+#[test]
+fn a_command_cut_in_the_middle_of_its_commit_becomes_its_background_form() {
+    let mut timeline = explored("client alice s1\nalice> create /x 1  # slowly\nalice> get /x\n");
+    let proposed =
+        timeline.steps().iter().rposition(|step| format!("{:?}", step.note.event).contains("Proposed")).unwrap();
+    timeline.seek_step(proposed);
+    timeline.act("crash leader\nwait 5s\nalice> get /x").unwrap();
+    timeline.seek_end();
+
+    let transcript = timeline.transcript();
+    let lines: Vec<&str> = transcript.lines().skip(2).filter(|line| !line.contains("WatchedEvent")).collect();
+    assert_eq!(lines[0], "alice> create /x 1 &");
+    assert!(lines[1].starts_with("wait ") && lines[1].ends_with("us"));
+    // The proposal had left the leader, so the write that failed for its client is there.
+    assert_eq!(
+        lines[2..],
+        ["crash leader", "wait 5s", "#> alice: KeeperErrorCode = ConnectionLoss for /x", "alice> get /x", "#> 1"]
+    );
+}
+
+#[test]
+fn an_action_that_cannot_run_changes_nothing() {
+    let mut timeline = Timeline::new(Scenario::parse("until leader\nstatus\n").unwrap());
+    assert_eq!(timeline.act("wait 0s\ncrash leader").unwrap_err().line, 2);
+    assert_eq!(timeline.act("crsh s1").unwrap_err().line, 1);
+    timeline.seek_end();
+    assert_eq!(timeline.transcript(), transcript("until leader\nstatus\n"));
+}
+
+#[test]
+fn marks_name_moments() {
+    let mut timeline = Timeline::new(Scenario::parse("wait 2s\nmark start\nwait 1s\nmark later\nwait 1s").unwrap());
+    assert!(timeline.seek_mark("later"));
+    assert_eq!(timeline.time(), Time(3_000_000));
+    assert!(timeline.seek_mark("start"));
+    assert!(!timeline.seek_mark("absent"));
+    assert_eq!(timeline.time(), Time(2_000_000));
+}

@@ -1,0 +1,151 @@
+//! The buttons above the stage. Each writes lines that take no time, so any can be pressed at any moment.
+
+use yew::prelude::*;
+use zooscope_core::event::{Client, Event};
+use zooscope_core::view::{Belief, ClientView, View};
+use zooscope_core::{KeeperState, Power, ServerId, ServerState, Timeline};
+use zooscope_draw::text::Phrase;
+
+use crate::app::PanelProps;
+
+const NODE: &str = "/x";
+const LOCK: &str = "/locks";
+const CAST: [&str; 6] = ["alice", "bob", "carol", "dave", "erin", "frank"];
+
+/// The lines to add, or why there are none.
+type Lines = Result<String, Phrase>;
+
+#[component]
+pub fn Buttons(props: &PanelProps) -> Html {
+    let button = |name: Phrase, lines: fn(&Timeline, &View) -> Lines| {
+        let lines_now = lines(props.driver.player().timeline(), &props.view);
+        let title = lines_now.as_ref().map_or_else(Phrase::to_string, |lines| lines.trim_end().to_owned());
+        let onclick = props.driver.on::<MouseEvent>(move |player| {
+            player.stop_gliding();
+            if let Ok(lines) = lines(player.timeline(), &player.timeline().view()) {
+                player.act_or_report(&lines);
+            }
+        });
+        html! { <button disabled={lines_now.is_err()} {title} {onclick}>{ name.text() }</button> }
+    };
+    let is_split = props.view.links.iter().any(|link| link.cut);
+    html! {
+        <div class="buttons">
+            <div>
+                { button(Phrase::Write, write) }
+                { button(Phrase::Watch, watch) }
+                { button(Phrase::QueueForLock, |_, view| queue_for_lock(view)) }
+                { button(Phrase::Unlock, |_, view| unlock(view)) }
+            </div>
+            <div class="faults">
+                { button(Phrase::CrashLeader, |_, view| crash_leader(view)) }
+                { button(Phrase::CrashHolder, |_, view| holder(view).map(|(client, _)| format!("crash {}", client.name))) }
+                { button(Phrase::Restart, |_, view| restart(view)) }
+                { is_split.then(|| button(Phrase::Heal, |_, _| Ok("heal".to_owned()))) }
+            </div>
+        </div>
+    }
+}
+
+fn write(timeline: &Timeline, view: &View) -> Lines {
+    let mut pending = view.clients.iter().filter(|client| is_usable(client)).flat_map(|client| &client.commands);
+    let is_coming = pending.any(|command| command.starts_with(&format!("create {NODE} ")));
+    let verb = if timeline.has_node(NODE) || is_coming { "set" } else { "create" };
+    let is_write = |command: &str| command.split(' ').nth(1) == Some(NODE);
+    let earlier = timeline
+        .console()
+        .filter(|note| matches!(&note.event, Event::Client(Client::Typed { command }) if is_write(command)));
+    Ok(order(view, 0, &format!("{verb} {NODE} {}", earlier.count() + 1)))
+}
+
+/// `get` cannot watch a node that is not there.
+fn watch(timeline: &Timeline, view: &View) -> Lines {
+    Ok(order(view, 1, &format!("{} -w {NODE}", if timeline.has_node(NODE) { "get" } else { "stat" })))
+}
+
+fn queue_for_lock(view: &View) -> Lines {
+    let is_queued = |client: &ClientView| {
+        client.locks.iter().any(|lock| lock.belief != Belief::Leaving)
+            || client.commands.iter().any(|command| command.starts_with("lock"))
+    };
+    let outside = (0..3).filter(|&part| !actor(view, part).1.is_some_and(is_queued));
+    Some(outside.map(|part| order(view, part, &format!("lock {LOCK}"))).collect::<String>())
+        .filter(|lines| !lines.is_empty())
+        .ok_or(Phrase::NeedsRoom)
+}
+
+fn unlock(view: &View) -> Lines {
+    let (client, path) = holder(view)?;
+    let quote = match (path.contains(char::is_whitespace), path.contains('"')) {
+        (false, _) => "",
+        (true, false) => "\"",
+        (true, true) => "'",
+    };
+    Ok(format!("{}> unlock {quote}{path}{quote} &", client.name))
+}
+
+fn holder(view: &View) -> Result<(&ClientView, &str), Phrase> {
+    let mut live = view.clients.iter().filter(|client| client.power != Power::Down && !client.session_ended);
+    let held = |client: &'_ ClientView| client.locks.iter().position(|lock| lock.belief == Belief::Holding);
+    live.find_map(|client| Some((client, client.locks[held(client)?].path.as_str()))).ok_or(Phrase::NeedsHolder)
+}
+
+/// One that is elected and not yet established will do too.
+fn crash_leader(view: &View) -> Lines {
+    let elected = view.servers.iter().find(|server| server.state == Some(ServerState::Leading)).map(|server| server.id);
+    view.leader.or(elected).map(|leader| format!("crash {leader}")).ok_or(Phrase::NeedsLeader)
+}
+
+fn restart(view: &View) -> Lines {
+    let down: String = view
+        .servers
+        .iter()
+        .filter(|server| server.power == Power::Down)
+        .map(|server| format!(" {}", server.id))
+        .collect();
+    if down.is_empty() { Err(Phrase::NeedsCrash) } else { Ok(format!("start{down}")) }
+}
+
+/// Has the client that plays this part run a command, and declares it first if need be.
+fn order(view: &View, part: usize, command: &str) -> String {
+    let (name, client) = actor(view, part);
+    let declaration =
+        if client.is_some() { String::new() } else { format!("client {name}{} &\n", servers_for(view, part)) };
+    format!("{declaration}{name}> {command} &\n")
+}
+
+/// The parts go to the first names whose clients can act, or do not exist yet.
+fn actor(view: &View, part: usize) -> (String, Option<&ClientView>) {
+    let names =
+        (0..).map(|index| CAST.get(index).map_or_else(|| format!("client{}", index + 1), |name| (*name).to_owned()));
+    let with_client = names.map(|name| {
+        let client = view.clients.iter().rfind(|client| client.name.eq_ignore_ascii_case(&name));
+        (name, client)
+    });
+    with_client.filter(|(_, client)| client.is_none_or(is_usable)).nth(part).unwrap_or_default()
+}
+
+fn is_usable(client: &ClientView) -> bool {
+    client.power == Power::Up
+        && !client.session_ended
+        && matches!(client.state, KeeperState::SyncConnected | KeeperState::Disconnected)
+}
+
+/// Every server, from a follower on, so that writes are seen to be forwarded. Parts alternate between the sides.
+fn servers_for(view: &View, part: usize) -> String {
+    let likely_leader = view.leader.or(view
+        .servers
+        .iter()
+        .rfind(|server| server.voter && server.power == Power::Up)
+        .map(|server| server.id));
+    let is_follower = |id: &ServerId| view.servers[id.index()].power == Power::Up && Some(*id) != likely_leader;
+    let mut ids: Vec<ServerId> = view.servers.iter().map(|server| server.id).collect();
+    if part % 2 == 1 {
+        ids.reverse();
+    }
+    let followers: Vec<usize> = (0..ids.len()).filter(|&index| is_follower(&ids[index])).collect();
+    ids.rotate_left(
+        followers.get(part / 2).filter(|_| followers.len() > 2).or(followers.first()).copied().unwrap_or(0),
+    );
+    ids.iter().map(|id| format!(" {id}")).collect()
+}

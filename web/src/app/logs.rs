@@ -1,0 +1,49 @@
+//! Every server's log, aligned by zxid, so that a gap or a stray proposal stands out.
+
+use yew::prelude::*;
+use zooscope_core::view::{Column, Held, Names, ServerView, View};
+use zooscope_core::{Power, Timeline};
+use zooscope_draw::text::{Phrase, label};
+
+/// In pixels, as in the style sheet.
+const HEADING_WIDTH: f64 = 130.0;
+const COLUMN_WIDTH: f64 = 78.0;
+
+pub fn draw(timeline: &Timeline, view: &View, width: f64) -> Html {
+    let logs = timeline.logs((((width - HEADING_WIDTH) / COLUMN_WIDTH) as usize).max(1));
+    if logs.columns.is_empty() {
+        return html! { <p class="quiet empty">{ Phrase::LogsEmpty.text() }</p> };
+    }
+    let rows = view.servers.iter().rev().map(|server| {
+        html! {
+            <tr class={classes!((server.power == Power::Down).then_some("down"))}>
+                <th scope="row">{ server.id.to_string() }<small>{ label::role(server).text() }</small></th>
+                { for logs.columns.iter().map(|column| cell(column, server, timeline.names())) }
+            </tr>
+        }
+    });
+    html! {
+        <table class={classes!("logs", (view.servers.len() > 5).then_some("dense"))}>
+            <thead>
+                <tr>
+                    <th>{ if logs.truncated { "zxid      …" } else { "zxid" } }</th>
+                    { for logs.columns.iter().map(|column| html! { <th scope="col">{ column.txn.zxid.to_string() }</th> }) }
+                </tr>
+            </thead>
+            <tbody>{ for rows }</tbody>
+        </table>
+    }
+}
+
+fn cell(column: &Column, server: &ServerView, names: &Names) -> Html {
+    let txn = &column.txn;
+    let (class, words) = match column.held[server.id.index()] {
+        None => return html! { <td /> },
+        Some(Held::InSnapshot) => ("snapshot", Phrase::InSnapshot.to_string()),
+        Some(Held::Unflushed) => ("unflushed", label::txn_brief(txn, names)),
+        Some(Held::Logged) => ("logged", label::txn_brief(txn, names)),
+        Some(Held::Applied) => ("applied", label::txn_brief(txn, names)),
+    };
+    let title = format!("{:#x}: {}", txn.zxid.bits(), label::txn(txn, names).trim_end_matches(','));
+    html! { <td><div class={classes!(class, format!("epoch{}", txn.zxid.epoch % 4))} {title}>{ words }</div></td> }
+}

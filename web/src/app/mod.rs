@@ -1,0 +1,105 @@
+//! The element's full form. Every panel reads the timeline, and changes the world only by adding scenario lines.
+
+mod buttons;
+mod console;
+mod guide;
+mod inspector;
+mod locks;
+mod logs;
+mod records;
+mod tree;
+
+use std::rc::Rc;
+
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+use zooscope_core::Host;
+use zooscope_core::scenario::Scenario;
+use zooscope_core::view::View;
+use zooscope_draw::text::Phrase;
+
+use crate::driver::{Driver, DriverProps};
+use crate::player::Player;
+use crate::theatre::{Frame, Theatre, use_view};
+
+/// A panel is drawn again only when the world shown has changed, and not on every frame.
+#[derive(Clone, Properties)]
+pub struct PanelProps {
+    driver: Driver,
+    view: Rc<View>,
+    selected: Option<Host>,
+    on_select: Callback<Host>,
+}
+
+#[component]
+pub fn App(DriverProps { driver }: &DriverProps) -> Html {
+    let view = use_view(driver);
+    let choice = use_state_eq(|| None);
+    // Stepping back can undo a client.
+    let selected = choice.filter(|host| match host {
+        Host::Server(server) => server.index() < view.servers.len(),
+        Host::Client(client) => client.index() < view.clients.len(),
+    });
+    let on_select = use_callback(choice.setter(), |host, choose| choose.set(Some(host)));
+    let panel = PanelProps { driver: driver.clone(), view: view.clone(), selected, on_select: on_select.clone() };
+    html! {
+        <div class="app">
+            <Header ..panel.clone() />
+            <div class="side left">
+                <guide::Guide ..panel.clone() />
+                <inspector::Inspector ..panel.clone() />
+            </div>
+            <div class="middle">
+                <div class="panel main">
+                    <buttons::Buttons ..panel.clone() />
+                    <Theatre driver={driver.clone()} {view} frame={Frame} {selected} on_select={Some(on_select)} />
+                </div>
+                <records::Records ..panel.clone() />
+            </div>
+            <div class="side right">
+                <tree::Tree ..panel.clone() />
+                <locks::Locks ..panel.clone() />
+                <console::Console ..panel />
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
+    let voters = view.servers.iter().filter(|server| server.voter).count();
+    let driver = driver.clone();
+    let restart = Callback::from(move |voters: usize| {
+        if let Ok(scenario) = Scenario::parse(&format!("servers {voters}")) {
+            driver.change(|player| player.replace(scenario));
+            driver.change(Player::play);
+        }
+    });
+    let options = (1..=15).map(|count| html! { <option selected={count == voters}>{ count }</option> });
+    html! {
+        <header>
+            <h1>{ "Zooscope" }</h1>
+            <p>{ Phrase::Tagline.text() }</p>
+            <label>
+                { Phrase::Servers.text() }
+                <select key={voters} onchange={restart.reform(|event| chosen(&event) + 1)}>{ for options }</select>
+            </label>
+            <button onclick={restart.reform(move |_| voters)}>{ Phrase::StartOver.text() }</button>
+        </header>
+    }
+}
+
+impl PartialEq for PanelProps {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.view, &other.view) && self.selected == other.selected
+    }
+}
+
+/// The index that a `<select>` was changed to.
+fn chosen(event: &Event) -> usize {
+    event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
+}
+
+fn tab(name: impl ToString, active: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button class="tab" role="tab" aria-selected={active.to_string()} {onclick}>{ name.to_string() }</button> }
+}

@@ -1,0 +1,155 @@
+//! Joins a [`Player`] to the browser: frames come in, and redraws and DOM events go out.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo_timers::callback::Timeout;
+use wasm_bindgen::prelude::*;
+use web_sys::{CustomEvent, CustomEventInit, Element};
+use yew::prelude::*;
+
+use crate::player::Player;
+
+const IDLE_FRAME_MILLIS: u32 = 100;
+const LOOP_PAUSE_MILLIS: u32 = 1_500;
+/// A longer gap between frames is a hidden tab, and not time that anyone watched.
+const FRAME_MILLIS_MAX: f64 = 250.0;
+
+#[derive(Clone)]
+pub struct Driver(Rc<Shared>);
+
+#[derive(Properties, PartialEq)]
+pub struct DriverProps {
+    pub driver: Driver,
+}
+
+struct Shared {
+    player: RefCell<Player>,
+    host: Element,
+    looping: bool,
+    visible: Cell<bool>,
+    redraw: RefCell<Callback<()>>,
+    on_frame: Closure<dyn Fn(f64)>,
+    timeout: RefCell<Option<Timeout>>,
+    last_frame: Cell<Option<f64>>,
+    /// Keeps `on_frame` alive until the browser has called it.
+    awaiting_frame: RefCell<Option<Driver>>,
+}
+
+impl Driver {
+    pub fn new(player: Player, host: Element, looping: bool) -> Self {
+        Self(Rc::new_cyclic(|weak: &Weak<Shared>| {
+            let weak = weak.clone();
+            Shared {
+                player: RefCell::new(player),
+                host,
+                looping,
+                visible: Cell::new(true),
+                redraw: RefCell::default(),
+                on_frame: Closure::new(move |now| {
+                    weak.upgrade().into_iter().for_each(|shared| Self(shared).frame(now))
+                }),
+                timeout: RefCell::default(),
+                last_frame: Cell::new(None),
+                awaiting_frame: RefCell::default(),
+            }
+        }))
+    }
+
+    pub fn player(&self) -> Ref<'_, Player> {
+        self.0.player.borrow()
+    }
+
+    /// The one way to change the player. Listeners run after the change, so they may make another.
+    pub fn change<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
+        let is_over = |player: &Player| player.is_at_end() && !player.is_playing();
+        let (told, was_over) = (self.player().told().1.clone(), is_over(&self.player()));
+        let result = change(&mut self.0.player.borrow_mut());
+        let (stepped, ended) = (*self.player().told().1 != told, !was_over && is_over(&self.player()));
+
+        self.schedule();
+        self.0.redraw.borrow().clone().emit(());
+        if stepped {
+            let step = self.player().told().0 as u32;
+            self.dispatch("step", &step.into());
+        }
+        if ended {
+            let error = self.player().timeline().run().error().map(crate::to_js);
+            error.inspect(|error| self.dispatch("error", error));
+            self.dispatch("end", &JsValue::NULL);
+        }
+        result
+    }
+
+    /// A handler that makes a change.
+    pub fn on<E: 'static>(&self, change: impl Fn(&mut Player) + 'static) -> Callback<E> {
+        let driver = self.clone();
+        Callback::from(move |_| driver.change(&change))
+    }
+
+    pub fn set_visible(&self, visible: bool) {
+        self.0.visible.set(visible);
+        self.schedule();
+    }
+
+    fn schedule(&self) {
+        self.0.timeout.take();
+        if !self.0.visible.get() || !self.player().is_moving() {
+            self.0.last_frame.set(None);
+        } else if self.player().is_idle() {
+            self.after(IDLE_FRAME_MILLIS, Self::request_frame);
+        } else {
+            self.request_frame();
+        }
+    }
+
+    fn after(&self, millis: u32, then: fn(&Self)) {
+        let weak = Rc::downgrade(&self.0);
+        let timeout = Timeout::new(millis, move || weak.upgrade().into_iter().for_each(|shared| then(&Self(shared))));
+        self.0.timeout.replace(Some(timeout));
+    }
+
+    fn request_frame(&self) {
+        if self.0.awaiting_frame.replace(Some(self.clone())).is_none() {
+            let window = web_sys::window().unwrap_throw();
+            window.request_animation_frame(self.0.on_frame.as_ref().unchecked_ref()).unwrap_throw();
+        }
+    }
+
+    fn frame(&self, now: f64) {
+        self.0.awaiting_frame.take();
+        let was_playing = self.player().is_playing();
+        if !self.0.visible.get() || !self.player().is_moving() {
+            return;
+        }
+        let elapsed = self.0.last_frame.replace(Some(now)).map_or(0.0, |last| (now - last).min(FRAME_MILLIS_MAX));
+        self.change(|player| player.elapse(elapsed));
+        if self.0.looping && was_playing && !self.player().is_playing() && self.player().is_at_end() {
+            self.after(LOOP_PAUSE_MILLIS, |driver| driver.change(Player::play));
+        }
+    }
+
+    fn dispatch(&self, name: &str, detail: &JsValue) {
+        let init = CustomEventInit::new();
+        init.set_detail(detail);
+        let event = CustomEvent::new_with_event_init_dict(name, &init).unwrap_throw();
+        self.0.host.dispatch_event(&event).unwrap_throw();
+    }
+}
+
+impl PartialEq for Driver {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Redraws the calling component after every change. Only the root calls this.
+#[hook]
+pub fn use_redraws(driver: &Driver) {
+    let update = use_force_update();
+    use_effect_with(driver.clone(), move |driver| {
+        driver.0.redraw.replace(Callback::from(move |()| update.force_update()));
+        let driver = driver.clone();
+        move || drop(driver.0.redraw.take())
+    });
+}

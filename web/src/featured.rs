@@ -1,0 +1,84 @@
+//! Which steps get the caption during playback. Stepping by hand shows them all.
+//!
+//! Four followers each log a proposal, and one caption about that is enough; the rest can be seen on the stage.
+
+use std::mem::discriminant;
+
+use zooscope_core::event::{Broadcast, Client, Election, Event, Lock, Recovery, Service};
+use zooscope_core::{Duration, Step};
+
+/// How far back a step of the same kind still makes this one an echo.
+const MEMORY: Duration = Duration::seconds(2);
+const MEMORY_STEPS: usize = 400;
+
+/// Whether the last of `steps` is featured.
+pub fn is_featured(steps: &[Step]) -> bool {
+    let Some((Step { note, .. }, before)) = steps.split_last() else { return false };
+    let event = &note.event;
+    let elected =
+        matches!(event, Event::Election(Election::Decided { leader, .. }) if note.actor == Some((*leader).into()));
+    if elected || opens_story(event) || is_outcome(event) {
+        return true;
+    }
+    let twice =
+        matches!(event, Event::Election(Election::VoteChanged { .. }) | Event::Broadcast(Broadcast::AckCounted { .. }));
+    let mut echoes = 0;
+    for earlier in before.iter().rev().take(MEMORY_STEPS).map(|step| &step.note) {
+        if note.time - earlier.time > MEMORY || opens_story(&earlier.event) {
+            break;
+        }
+        // The story is then about a session or a lock, and the writes that it takes are background.
+        if is_replication(event) && matches!(earlier.event, Event::Lock(_) | Event::Client(Client::Created { .. })) {
+            return false;
+        }
+        echoes += usize::from(is_same_kind(event, &earlier.event));
+    }
+    echoes <= usize::from(twice)
+}
+
+fn opens_story(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Scene(_)
+            | Event::Client(Client::Requested { .. })
+            | Event::Lock(Lock::Releasing { .. })
+            | Event::Service(Service::SessionExpired { .. })
+    )
+}
+
+fn is_outcome(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Recovery(Recovery::Established { .. } | Recovery::Truncated { .. })
+            | Event::Service(Service::WatchFired { .. })
+            | Event::Client(Client::Notified { .. } | Client::Finished { .. } | Client::Expired { .. })
+            | Event::Lock(Lock::Acquired { .. } | Lock::Waiting { .. } | Lock::Woken { .. } | Lock::GaveUp { .. })
+    )
+}
+
+fn is_replication(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Broadcast(_)
+            | Event::Service(Service::Applied { .. } | Service::Replied { .. } | Service::ReadServed { .. })
+    )
+}
+
+fn is_same_kind(a: &Event, b: &Event) -> bool {
+    match (a, b) {
+        (
+            Event::Recovery(Recovery::SyncChosen { reason: a, .. }),
+            Event::Recovery(Recovery::SyncChosen { reason: b, .. }),
+        ) => discriminant(a) == discriminant(b),
+        (Event::Recovery(Recovery::RoleLeft(a)), Event::Recovery(Recovery::RoleLeft(b))) => {
+            discriminant(a) == discriminant(b)
+        }
+        (Event::Election(a), Event::Election(b)) => discriminant(a) == discriminant(b),
+        (Event::Recovery(a), Event::Recovery(b)) => discriminant(a) == discriminant(b),
+        (Event::Broadcast(a), Event::Broadcast(b)) => discriminant(a) == discriminant(b),
+        (Event::Service(a), Event::Service(b)) => discriminant(a) == discriminant(b),
+        (Event::Client(a), Event::Client(b)) => discriminant(a) == discriminant(b),
+        (Event::Lock(a), Event::Lock(b)) => discriminant(a) == discriminant(b),
+        _ => false,
+    }
+}

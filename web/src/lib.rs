@@ -1,0 +1,137 @@
+//! What is inside a `<zoo-scope>` element. `www/zooscope.js` defines the element, and hands it to [`Scope`].
+//!
+//! This crate is built twice: as a figure, and with the `app` feature as the full form.
+
+#[cfg(feature = "app")]
+mod app;
+mod controls;
+mod driver;
+mod featured;
+mod player;
+mod theatre;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+use web_sys::{CssStyleSheet, Element, ShadowRoot};
+use yew::AppHandle;
+use zooscope_core::scenario::{Error, Scenario};
+use zooscope_draw::fill;
+use zooscope_draw::text::Phrase;
+
+#[cfg(feature = "app")]
+use crate::app::App as Root;
+use crate::driver::{Driver, DriverProps};
+use crate::player::Player;
+#[cfg(not(feature = "app"))]
+use crate::theatre::Figure as Root;
+
+const STYLES: &[&str] = &[
+    zooscope_draw::STYLE,
+    include_str!("../styles/theatre.css"),
+    #[cfg(feature = "app")]
+    include_str!("../styles/app.css"),
+];
+
+/// What `zooscope run` prints. Where that would fail, this throws.
+#[wasm_bindgen]
+pub fn run(text: &str) -> Result<String, JsValue> {
+    let report = Scenario::parse(text).map_err(|error| to_js(&error))?.run();
+    let Some(error) = report.error.as_ref().map(to_js) else { return Ok(report.transcript()) };
+    js_sys::Reflect::set(&error, &"transcript".into(), &report.transcript().into())?;
+    Err(error)
+}
+
+#[wasm_bindgen]
+pub struct Scope {
+    driver: Driver,
+    root: AppHandle<Root>,
+}
+
+#[wasm_bindgen]
+impl Scope {
+    /// Draws into `mount`, a fresh element in the shadow root.
+    #[wasm_bindgen(constructor)]
+    pub fn new(shadow: &ShadowRoot, mount: Element, text: &str, looping: bool) -> Result<Scope, JsValue> {
+        let scenario = Scenario::parse(text).map_err(|error| to_js(&error))?;
+        // A strict content security policy blocks <style>, but not this.
+        let sheet = CssStyleSheet::new()?;
+        sheet.replace_sync(&STYLES.concat())?;
+        js_sys::Reflect::set(shadow, &"adoptedStyleSheets".into(), &js_sys::Array::of1(&sheet))?;
+
+        let driver = Driver::new(Player::new(scenario, cfg!(feature = "app")), shadow.host(), looping);
+        let root = yew::Renderer::<Root>::with_root_and_props(mount, DriverProps { driver: driver.clone() }).render();
+        Ok(Self { driver, root })
+    }
+
+    pub fn play(&self) {
+        self.driver.change(Player::play);
+    }
+
+    pub fn pause(&self) {
+        self.driver.change(Player::pause);
+    }
+
+    pub fn step(&self) {
+        self.driver.change(Player::step);
+    }
+
+    pub fn back(&self) {
+        self.driver.change(Player::back);
+    }
+
+    #[wasm_bindgen(js_name = seekStep)]
+    pub fn seek_step(&self, step: u32) {
+        self.driver.change(|player| player.seek_step(step as usize));
+    }
+
+    /// `end` is the end of the last statement, unless the scenario has a mark of that name.
+    #[wasm_bindgen(js_name = seekMark)]
+    pub fn seek_mark(&self, name: &str) -> Result<(), JsError> {
+        if self.driver.change(|player| player.seek_mark(name)) {
+            Ok(())
+        } else if name == "end" {
+            self.driver.change(Player::seek_end);
+            Ok(())
+        } else {
+            Err(JsError::new(&fill!(Phrase::NoSuchMark, name = name).to_string()))
+        }
+    }
+
+    /// Adds a line at the moment shown, and shows the moment at which it has run.
+    pub fn exec(&self, line: &str) -> Result<(), JsValue> {
+        self.driver.change(|player| player.act(line).map(|_| player.seek_end())).map_err(|error| to_js(&error))
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn transcript(&self) -> String {
+        self.driver.player().timeline().transcript()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn caption(&self) -> String {
+        self.driver.player().caption().to_string()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn view(&self) -> Result<JsValue, JsValue> {
+        Ok(self.driver.player().timeline().view().serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    }
+
+    /// Off screen, playback waits.
+    #[wasm_bindgen(js_name = setVisible)]
+    pub fn set_visible(&self, visible: bool) {
+        self.driver.set_visible(visible);
+    }
+
+    pub fn destroy(self) {
+        self.driver.set_visible(false);
+        self.root.destroy();
+    }
+}
+
+/// A JavaScript `Error` that also has the `line`.
+fn to_js(error: &Error) -> JsValue {
+    let value = js_sys::Error::new(&error.to_string());
+    js_sys::Reflect::set(&value, &"line".into(), &(error.line as u32).into())
+        .map_or_else(|failure| failure, |_| value.into())
+}

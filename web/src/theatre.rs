@@ -1,0 +1,115 @@
+//! The stage with its caption and controls: all of a figure, and the middle of the app.
+
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+use zooscope_core::Host;
+use zooscope_core::view::View;
+use zooscope_draw::Stage;
+
+use crate::controls;
+use crate::driver::Driver;
+use crate::player::Player;
+
+#[derive(Properties, PartialEq)]
+pub struct TheatreProps {
+    pub driver: Driver,
+    pub view: Rc<View>,
+    /// Differs on every frame, since the player changes behind the driver's back.
+    pub frame: Frame,
+    #[prop_or_default]
+    pub selected: Option<Host>,
+    #[prop_or_default]
+    pub on_select: Option<Callback<Host>>,
+}
+
+pub struct Frame;
+
+impl PartialEq for Frame {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+#[cfg(not(feature = "app"))]
+#[component]
+pub fn Figure(crate::driver::DriverProps { driver }: &crate::driver::DriverProps) -> Html {
+    let view = use_view(driver);
+    html! { <div class="figure panel"><Theatre driver={driver.clone()} {view} frame={Frame} /></div> }
+}
+
+#[component]
+pub fn Theatre(props: &TheatreProps) -> Html {
+    let TheatreProps { driver, view, selected, on_select, .. } = props;
+    let room = use_node_ref();
+    let size = use_size(room.clone());
+    let player = driver.player();
+    let markers =
+        use_memo((player.timeline().steps().len(), player.told().0, size), |_| controls::markers(&player, size));
+
+    let stage = size.map(|size| {
+        let (step, time) = (player.told().1.clone(), player.clock());
+        html! { <Stage view={view.clone()} {step} {time} {size} selected={*selected} on_select={on_select.clone()} /> }
+    });
+    let caption = match player.failure() {
+        Some(failure) => html! { <span class="failure">{ failure }</span> },
+        None => player.caption().html(),
+    };
+    html! {
+        <div class="theatre" tabindex="-1" onkeydown={on_key(driver)}>
+            <div class="room" ref={room}>{ stage }</div>
+            <div class="caption" aria-live={if player.is_playing() { "off" } else { "polite" }}><p>{ caption }</p></div>
+            { controls::draw(driver, &player, Html::clone(&markers)) }
+        </div>
+    }
+}
+
+/// Redraws the calling component on every frame, and gives it the view of that moment.
+#[hook]
+pub fn use_view(driver: &Driver) -> Rc<View> {
+    crate::driver::use_redraws(driver);
+    let revision = driver.player().revision();
+    use_memo(revision, |_| driver.player().timeline().view())
+}
+
+/// The element's size in pixels, once it has one.
+#[hook]
+pub fn use_size(node: NodeRef) -> Option<(f64, f64)> {
+    let size = use_state_eq(|| None);
+    let setter = size.setter();
+    use_effect_with(node, move |node| {
+        let element: Element = node.cast().unwrap_throw();
+        let measured = element.clone();
+        let measure = move || setter.set(Some((measured.client_width().into(), measured.client_height().into())));
+        measure();
+        let on_resize = Closure::<dyn Fn()>::new(measure);
+        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).unwrap_throw();
+        observer.observe(&element);
+        move || {
+            observer.disconnect();
+            drop(on_resize);
+        }
+    });
+    *size
+}
+
+/// Slides and books use these keys too, so they are taken only while the focus is here, and go no further.
+fn on_key(driver: &Driver) -> Callback<KeyboardEvent> {
+    let driver = driver.clone();
+    Callback::from(move |event: KeyboardEvent| {
+        let on_button = event.target_dyn_into::<Element>().is_some_and(|target| target.local_name() == "button");
+        let change = match event.key().as_str() {
+            _ if event.alt_key() || event.ctrl_key() || event.meta_key() => return,
+            "ArrowRight" => Player::glide,
+            "ArrowLeft" => Player::back,
+            " " if on_button => return event.stop_propagation(),
+            " " => controls::toggle,
+            _ => return,
+        };
+        event.prevent_default();
+        event.stop_propagation();
+        driver.change(change);
+    })
+}

@@ -1,0 +1,26 @@
+// What the loader expects of a wasm build. See web/src/lib.rs.
+
+interface Scope {
+  readonly transcript: string;
+  readonly caption: string;
+  readonly view: unknown;
+  play(): void;
+  pause(): void;
+  step(): void;
+  back(): void;
+  seekStep(step: number): void;
+  seekMark(name: string): void;
+  exec(line: string): void;
+  setVisible(visible: boolean): void;
+  destroy(): void;
+}
+
+interface Build {
+  default(): Promise<unknown>;
+  run(text: string): string;
+  Scope: new (shadow: ShadowRoot, mount: Element, text: string, looping: boolean) => Scope;
+}
+
+interface Window {
+  Zooscope: { load(): Promise<Pick<Build, "run">> };
+}

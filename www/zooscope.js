@@ -37,7 +37,8 @@
     #scope;
     /** Counts connections to the document, so that a load that was overtaken can tell. */
     #visits = 0;
-    #settle = { resolve: () => {}, reject: (/** @type {unknown} */ error) => void error };
+    /** @type {{ resolve(): void, reject(error: unknown): void }} */
+    #settle = { resolve() {}, reject() {} };
     #ready = this.#promise();
     #observer = new IntersectionObserver((entries) => this.#scope?.setVisible(entries.at(-1)?.isIntersecting ?? true));
 

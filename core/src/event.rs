@@ -148,6 +148,7 @@ pub enum Departure {
 pub enum Broadcast {
     Proposed {
         txn: Rc<Txn>,
+        followers: usize,
     },
     /// A follower has the proposal on disk, and says so.
     Logged {
@@ -291,6 +292,9 @@ pub enum Lock {
     },
     Queued {
         node: Path,
+    },
+    ParentMade {
+        path: Path,
     },
     ReplyLost,
     OwnNodeFound {

@@ -53,3 +53,13 @@ fn a_transcript_is_a_scenario_that_prints_itself() {
         assert_eq!(Scenario::parse(&transcript).unwrap().run().transcript(), transcript, "{}", path.display());
     }
 }
+
+#[test]
+fn the_examples_in_the_docs_give_the_answers_shown() {
+    let examples: Vec<&str> = include_str!("../../docs/scenarios.md").split("```zk\n").skip(1).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let text = example.split("```").next().unwrap();
+        assert_eq!(Scenario::parse(text).unwrap().run().transcript(), text);
+    }
+}

@@ -20,6 +20,7 @@ const SPEEDS: [f64; 5] = [1.0, 2.0, 4.0, 16.0, 0.5];
 const LOOKAHEAD: Duration = Duration::seconds(70);
 /// Bounds on the work of one frame, and of one command.
 const TICKS_PER_FRAME: usize = 2_000;
+const TICKS_PER_SURVEY: usize = 30_000;
 const TICKS_PER_SEARCH: usize = 300_000;
 
 pub struct Player {
@@ -67,10 +68,7 @@ impl Player {
             revision: 0,
             refusal: None,
         };
-        if !endless {
-            // A figure shows how many steps it has.
-            player.explore_until(TICKS_PER_SEARCH, |_| false);
-        }
+        player.survey();
         player.rewind();
         player
     }
@@ -180,7 +178,9 @@ impl Player {
 
     pub fn act(&mut self, lines: &str) -> Result<Vec<Hint>, Error> {
         self.stop_gliding();
-        self.jump(|timeline| timeline.act(lines))
+        let hints = self.jump(|timeline| timeline.act(lines));
+        self.survey();
+        hints
     }
 
     /// For a button, which has no place of its own to show why its lines were refused.
@@ -302,7 +302,7 @@ impl Player {
 
     /// Returns whether `is_found` came true. A figure is not explored past its last statement.
     fn explore_until(&mut self, ticks: usize, is_found: impl Fn(&Timeline) -> bool) -> bool {
-        let limit = self.timeline.head().now() + LOOKAHEAD;
+        let limit = self.timeline.time() + LOOKAHEAD;
         for _ in 0..ticks {
             let head = self.timeline.head();
             if is_found(&self.timeline)
@@ -313,6 +313,11 @@ impl Player {
             }
         }
         is_found(&self.timeline)
+    }
+
+    /// Explores what lies ahead, so that the scrubber can show it.
+    fn survey(&mut self) {
+        self.explore_until(TICKS_PER_SURVEY, |_| false);
     }
 
     fn rewind(&mut self) {

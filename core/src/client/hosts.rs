@@ -19,8 +19,8 @@ impl Hosts {
         self.servers.len() as u64
     }
 
-    pub fn first(&self) -> ServerId {
-        self.servers[0]
+    pub fn last_good(&self) -> ServerId {
+        self.servers[self.last_good]
     }
 
     pub fn current(&self) -> ServerId {

@@ -107,6 +107,10 @@ impl Client {
         matches!(self.state, KeeperState::SyncConnected | KeeperState::Disconnected)
     }
 
+    pub fn is_connected(&self) -> bool {
+        matches!(self.link, Link::Connected(_))
+    }
+
     /// The oldest request that has no reply yet.
     pub fn awaited(&self) -> Option<&Op> {
         self.requests.front().map(|request| &*request.op)

@@ -168,8 +168,14 @@ impl Lock {
                 out.emit(Event::ParentMissing { path: self.path.clone() });
                 Step::CreatingParent(self.path.clone())
             }
-            (Step::CreatingParent(path), Err(Code::NoNode)) => Step::CreatingParent(path.parent()),
-            (Step::CreatingParent(_), Ok(_) | Err(Code::NodeExists)) => Step::Creating,
+            (Step::CreatingParent(path), Err(Code::NoNode)) => {
+                out.emit(Event::ParentMissing { path: path.parent() });
+                Step::CreatingParent(path.parent())
+            }
+            (Step::CreatingParent(path), Ok(_) | Err(Code::NodeExists)) => {
+                out.emit(Event::ParentMade { path });
+                Step::Creating
+            }
             (Step::Listing { in_doubt }, Ok(Response::Children(names, _))) => {
                 return self.on_list(&names, in_doubt, client, out);
             }

@@ -17,9 +17,11 @@ pub struct ClientView {
     pub id: ClientId,
     pub name: String,
     pub power: Power,
-    /// The first server on its list, and the one that it is connected to or trying.
+    /// The last server that took it in, and the one that it is connected to or trying.
     pub home: ServerId,
     pub server: ServerId,
+    /// Whether its end of the connection is open. `state` follows a moment later.
+    pub connected: bool,
     pub state: KeeperState,
     pub session: Option<SessionId>,
     pub timeout: Duration,
@@ -98,8 +100,9 @@ fn client(world: &World, names: &Names, id: ClientId, machine: &Machine, shell: 
         id,
         name: names.of(id),
         power: machine.power,
-        home: client.hosts.first(),
+        home: client.hosts.last_good(),
         server: client.server(),
+        connected: machine.power != Power::Down && client.is_connected(),
         state: client.state,
         session: client.session,
         timeout: client.timeout,

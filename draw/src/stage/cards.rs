@@ -28,10 +28,12 @@ impl Card {
     /// The one that goes with the caption, or else the tally of a leader that is counting.
     pub fn of(view: &View, step: &Step) -> Option<Self> {
         let voters = view.servers.iter().filter(|server| server.voter).count() as u8;
-        let tally = |class, subject: String, answered: ServerSet| {
+        let tally = |subject: String, answered: ServerSet| {
             let phrase = if answered.count() >= view.quorum { Phrase::TallyMet } else { Phrase::TallyNeeds };
-            let title = fill!(phrase, subject = subject, quorum = view.quorum, count = voters).to_string();
-            Content::Tally { class, title, answered, voters }
+            let title =
+                fill!(phrase, subject = subject, quorum = view.quorum, count = answered.count(), voters = voters)
+                    .to_string();
+            Content::Tally { class: "acks", title, answered, voters }
         };
         let told = match step.note.event {
             Event::Election(
@@ -39,21 +41,17 @@ impl Card {
                 | Election::VoteKept { had, heard, decided_by, .. },
             ) => Some(Content::Comparison { had, heard, decided_by }),
             Event::Election(Election::QuorumSeen { candidate, backers, .. }) => {
-                Some(tally("votes", candidate.to_string(), backers))
+                let me = step.note.actor?.server()?;
+                let title = fill!(Phrase::TallyVotes, me = me, count = backers.count(), leader = candidate).to_string();
+                Some(Content::Tally { class: "votes", title, answered: backers, voters })
             }
             Event::Recovery(Recovery::EpochProposed { reporters, .. }) => {
-                Some(tally("acks", MessageKind::FollowerInfo.name().into(), reporters))
+                Some(tally(MessageKind::FollowerInfo.name().into(), reporters))
             }
-            Event::Recovery(Recovery::EpochAgreed { by, .. }) => {
-                Some(tally("acks", MessageKind::AckEpoch.name().into(), by))
-            }
-            Event::Recovery(Recovery::Established { by, .. }) => {
-                Some(tally("acks", MessageKind::NewLeader.name().into(), by))
-            }
-            Event::Broadcast(Broadcast::AckCounted { zxid, acks, .. }) => Some(tally("acks", zxid.to_string(), acks)),
-            Event::Broadcast(Broadcast::Committed { ref txn, acks, .. }) => {
-                Some(tally("acks", txn.zxid.to_string(), acks))
-            }
+            Event::Recovery(Recovery::EpochAgreed { by, .. }) => Some(tally(MessageKind::AckEpoch.name().into(), by)),
+            Event::Recovery(Recovery::Established { by, .. }) => Some(tally(MessageKind::NewLeader.name().into(), by)),
+            Event::Broadcast(Broadcast::AckCounted { zxid, acks, .. }) => Some(tally(zxid.to_string(), acks)),
+            Event::Broadcast(Broadcast::Committed { ref txn, acks, .. }) => Some(tally(txn.zxid.to_string(), acks)),
             _ => None,
         };
         if let Some((content, server)) = told.zip(step.note.actor.and_then(|actor| actor.server())) {
@@ -63,7 +61,7 @@ impl Card {
         let (server, counted) = counting.max_by_key(|(server, _)| server.accepted_epoch)?;
         let stage = if counted.awaited == MessageKind::Ack { MessageKind::NewLeader } else { counted.awaited };
         let subject = counted.zxid.map_or(stage.name().to_owned(), |zxid| zxid.to_string());
-        Some(Self { server: server.id, content: tally("acks", subject, counted.answered) })
+        Some(Self { server: server.id, content: tally(subject, counted.answered) })
     }
 
     /// Its width and height, and the server that it wants to be near.
@@ -72,7 +70,7 @@ impl Card {
             Content::Comparison { .. } => (186.0, 92.0, self.server),
             Content::Tally { title, voters, .. } => {
                 // Two widths only, so that the card does not twitch with each new title.
-                let words = if label::columns(title) > 19 { 198.0 } else { 146.0 };
+                let words = if label::columns(title) > 19 { 204.0 } else { 146.0 };
                 let seats = f64::from((*voters).min(SEATS_PER_ROW)) * SEAT_PITCH + 16.0;
                 (seats.max(words), 31.0 + f64::from(voters.div_ceil(SEATS_PER_ROW)) * SEAT_PITCH, self.server)
             }
@@ -82,10 +80,12 @@ impl Card {
     pub fn draw(&self, place: Rect, layout: &Layout) -> Html {
         let anchor = layout.at(self.server.into());
         let top = place.centre.y - place.height / 2.0;
-        let mut parts =
-            vec![path("tether", format!("M{}L{}", anchor.pair(), place.centre.pair())), rect("plate", place, 9.0)];
+        let tether = path("tether", format!("M{}L{}", anchor.pair(), place.centre.pair()));
+        let tether = (!layout.is_blocked(self.server, place.centre)).then_some(tether);
+        let mut parts: Vec<Html> = tether.into_iter().chain([rect("plate", place, 9.0)]).collect();
         let class = match &self.content {
             &Content::Comparison { had, heard, decided_by } => {
+                parts.push(text("cell winner", place.centre.x - 64.0, top + 20.0, self.server));
                 parts.extend(comparison(had, heard, decided_by, place.centre.x, top));
                 "comparison votes"
             }

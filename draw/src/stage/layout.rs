@@ -1,4 +1,4 @@
-//! Where everyone stands. It depends on the cast and the room alone, so nobody moves while the story runs.
+//! Where everyone stands. Servers never move; a client stands by the last server that took it in.
 
 use std::f64::consts::TAU;
 
@@ -28,7 +28,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `homes` is each client's first server. The stage grows beyond `size`, and is drawn smaller, until all fit.
+    /// `homes` is each client's server. The stage grows beyond `size`, and is drawn smaller, until all fit.
     pub fn new(size: (f64, f64), voters: usize, servers: usize, homes: &[ServerId]) -> Self {
         let (width, height) = (size.0.max(100.0), size.1.max(100.0));
         let mut zoom = 1.0;
@@ -125,15 +125,21 @@ impl Layout {
         boxes
     }
 
+    /// Whether a line from `server` to `end` would pass through anyone else.
+    pub fn is_blocked(&self, server: ServerId, end: Point) -> bool {
+        let mut others = self.obstacles().into_iter().enumerate().filter(|(index, _)| index / 2 != server.index());
+        others.any(|(_, other)| other.is_crossed_by(self.at(server.into()), end))
+    }
+
     /// The free place nearest to a server, outside the ring and off the `lines` if there is one.
     pub fn place_card(&self, width: f64, height: f64, server: ServerId, lines: &[(Point, Point)]) -> Rect {
         let (anchor, obstacles) = (self.at(server.into()), self.obstacles());
         let cost = |card: &Rect| {
             let off_centre = card.centre - self.ring.centre;
             let inside = point(off_centre.x / self.ring.width, off_centre.y / self.ring.height).length() < 0.55;
-            let covered = obstacles.iter().filter(|other| other.grown(7.0).overlaps(*card)).count();
+            let covered = obstacles.iter().filter(|other| other.grown(9.0).overlaps(*card)).count();
             let crossed = lines.iter().filter(|line| card.is_crossed_by(line.0, line.1)).count();
-            (card.centre - anchor).length() as usize + 260 * usize::from(inside) + 120 * crossed + 5000 * covered
+            (card.centre - anchor).length() as usize + 900 * usize::from(inside) + 120 * crossed + 5000 * covered
         };
         let steps = |room: f64, size: f64| {
             (0..=((room - size - 2.0 * MARGIN) / 12.0) as u32)

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 use zooscope_core::view::View;
-use zooscope_core::{Host, KeeperState, Power, TimerKind};
+use zooscope_core::{Host, TimerKind};
 
 use crate::stage::geometry::point;
 use crate::stage::layout::Layout;
@@ -29,9 +29,7 @@ pub fn draw(view: &View, layout: &Layout, time: f64) -> Html {
                 .map(|leader| line(if just_heard { "link lively" } else { "link" }, server.id.into(), leader.into())),
         );
     }
-    for client in
-        view.clients.iter().filter(|client| client.power != Power::Down && client.state == KeeperState::SyncConnected)
-    {
+    for client in view.clients.iter().filter(|client| client.connected) {
         parts.push(line("link dotted", client.id.into(), client.server.into()));
     }
 

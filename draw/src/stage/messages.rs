@@ -14,16 +14,25 @@ const CROWD: usize = 9;
 const LABEL_HEIGHT: f64 = 20.0;
 const CHARACTER_WIDTH: f64 = 6.7;
 /// A message starts this far along, or one that was only just sent would be hidden under its sender.
-const HEAD_START: f64 = 0.28;
+const HEAD_START: f64 = 0.33;
 const ARRIVED: f64 = 0.9;
-const STALLED: f64 = 0.42;
+const STALLED: f64 = 0.4;
 
 struct Flight<'a> {
     message: &'a MessageView,
     start: Point,
     end: Point,
     progress: f64,
-    label: Option<(String, Rect)>,
+    words: String,
+    look: Look,
+}
+
+enum Look {
+    Dot,
+    /// It deserves a label, and there is no room for one.
+    Arrow,
+    OnLink(Rect),
+    Beside(Rect),
 }
 
 pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, time: f64) -> Html {
@@ -35,35 +44,56 @@ pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, tim
         let ahead = flights.last().filter(|ahead| (ahead.message.from, ahead.message.to) == (message.from, message.to));
         let limit = ahead
             .map_or(if message.stalled { STALLED } else { 1.0 }, |ahead| ahead.progress - 9.0 / (end - start).length());
-        flights.push(Flight { message, start, end, progress: progress.min(limit).max(0.02), label: None });
+        flights.push(Flight {
+            message,
+            start,
+            end,
+            progress: progress.min(limit).max(0.02),
+            words: label::message(message),
+            look: Look::Dot,
+        });
     }
 
     let is_ping = |flight: &Flight| flight.message.kind == Some(MessageKind::Ping);
     let is_told = |flight: &Flight| step.sent.contains(&flight.message.serial);
     let crowd = flights.iter().filter(|flight| !is_ping(flight)).count() > CROWD;
     // Once the caption's own have landed, a few others keep the crowd readable.
-    let mut others = if !crowd {
+    let others = if !crowd {
         CROWD
     } else if flights.iter().any(is_told) {
         0
     } else {
         3
     };
+    let fixtures = taken.len();
     for told in [true, false] {
-        for flight in flights.iter_mut().filter(|flight| !is_ping(flight) && is_told(flight) == told) {
-            if told || others > 0 {
-                flight.find_room_for_label(layout, &mut taken);
-                others -= usize::from(!told && flight.label.is_some());
+        let wanted = flights.iter_mut().filter(|flight| !is_ping(flight) && is_told(flight) == told);
+        wanted.take(if told { usize::MAX } else { others }).for_each(|flight| flight.label_on_link(layout, &mut taken));
+        for index in 0..flights.len() {
+            let flight = &flights[index];
+            // One of a broadcast can go without a label if its twins have theirs.
+            let is_twin = |other: &Flight| {
+                other.message.from == flight.message.from && other.words == flight.words && other.label().is_some()
+            };
+            if matches!(flight.look, Look::Arrow) && (told || !crowd) && !flights.iter().any(is_twin) {
+                flights[index].label_beside_link(layout, &mut taken);
             }
         }
     }
-    let (labelled, dots): (Vec<&Flight>, Vec<&Flight>) = flights.iter().partition(|flight| flight.label.is_some());
+    // A dot passes behind the servers' notes unseen.
+    let is_covered =
+        |flight: &Flight| taken[..fixtures].iter().any(|fixture| fixture.overlaps(Rect::new(flight.at(), 0.0, 0.0)));
+    flights.retain(|flight| !matches!(flight.look, Look::Dot) || !is_covered(flight));
     html! {
         <>
-            <g>{ dots.iter().chain(&labelled).map(|flight| flight.trail()).collect::<Html>() }</g>
-            <g>{ labelled.iter().filter_map(|flight| flight.pill()).collect::<Html>() }</g>
+            <g>{ flights.iter().map(Flight::trail).collect::<Html>() }</g>
+            <g>{ flights.iter().filter_map(Flight::pill).collect::<Html>() }</g>
         </>
     }
+}
+
+fn is_free(place: Rect, layout: &Layout, taken: &[Rect]) -> bool {
+    layout.bounds.contains(place) && !taken.iter().any(|other| other.overlaps(place.grown(2.0)))
 }
 
 impl Flight<'_> {
@@ -71,32 +101,45 @@ impl Flight<'_> {
         self.start.towards(self.end, self.progress)
     }
 
-    /// Tries its own place first, then further and further along the link, then beside the link.
-    fn find_room_for_label(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
-        let words = label::message(self.message);
-        let width = label::columns(&words) as f64 * CHARACTER_WIDTH + 16.0;
-        let unit = (self.end - self.start).unit();
-        let shape = Rect::new(self.at(), width, LABEL_HEIGHT);
-        let (length, here) = ((self.end - self.start).length(), (self.at() - self.start).length());
+    fn unit(&self) -> Point {
+        (self.end - self.start).unit()
+    }
 
-        let shifts = (0..50).map(|step| f64::from((step + 1) / 2) * if step % 2 == 0 { -5.0 } else { 5.0 });
-        // The arrowhead needs its place in front.
-        let on_link = shifts
-            .filter(|shift| (0.0..length - shape.reach(unit) - 10.0).contains(&(here + shift)))
-            .map(|shift| unit * shift);
-        let beside = (0..5).flat_map(|step| {
-            let distance = shape.reach(unit.across()).min(width / 2.0) + 8.0 + f64::from(step) * 9.0;
-            [0.0, -20.0, 20.0, -40.0, 40.0]
-                .into_iter()
-                .flat_map(move |along| [-distance, distance].map(|side| unit.across() * side + unit * along))
+    /// Where the arrowhead of a label on the link begins.
+    fn nose(&self, label: Rect) -> Point {
+        label.centre + self.unit() * label.grown(4.0).reach(self.unit())
+    }
+
+    /// Its label, moved by `offset` from where the message is.
+    fn label_at(&self, offset: Point) -> Rect {
+        Rect::new(self.at() + offset, label::columns(&self.words) as f64 * CHARACTER_WIDTH + 16.0, LABEL_HEIGHT)
+    }
+
+    /// Tries its own place first, then further and further along the link.
+    fn label_on_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
+        let (unit, shape) = (self.unit(), self.label_at(Point::default()));
+        let head = |label| Rect::new(self.nose(label) + unit * 4.0, 6.0, 6.0);
+        let here = (self.at() - self.start).length();
+        let room = -here..(self.end - self.at()).length() - shape.grown(4.0).reach(unit) - 9.0;
+        let shifts = (0..60).map(|step| f64::from((step + 1) / 2) * if step % 2 == 0 { -5.0 } else { 5.0 });
+        let mut places = shifts
+            .filter(|shift| room.contains(shift))
+            .map(|shift| Rect { centre: shape.centre + unit * shift, ..shape });
+        let place = places.find(|&place| is_free(place, layout, taken) && is_free(head(place), layout, taken));
+        taken.extend(place.into_iter().flat_map(|place| [place, head(place)]));
+        self.look = place.map_or(Look::Arrow, Look::OnLink);
+    }
+
+    fn label_beside_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
+        let (unit, across) = (self.unit(), self.unit().across());
+        let nearest = self.label_at(Point::default()).grown(7.0).reach(across);
+        let offsets = (0..5).map(|step| nearest + f64::from(step) * 9.0).flat_map(|distance| {
+            let alongs = [0.0, -20.0, 20.0, -40.0, 40.0].into_iter();
+            alongs.flat_map(move |along| [-distance, distance].map(|side| across * side + unit * along))
         });
-        let mut places = on_link.chain(beside).map(|offset| Rect { centre: self.at() + offset, ..shape });
-        let is_free = |place: &Rect| {
-            layout.bounds.contains(*place) && !taken.iter().any(|other| other.overlaps(place.grown(2.0)))
-        };
-        if let Some(place) = places.find(is_free) {
+        if let Some(place) = offsets.map(|offset| self.label_at(offset)).find(|&place| is_free(place, layout, taken)) {
             taken.push(place);
-            self.label = Some((words, place));
+            self.look = Look::Beside(place);
         }
     }
 
@@ -118,29 +161,37 @@ impl Flight<'_> {
         classes!("message", tone)
     }
 
-    /// The way that it has come and an arrowhead, or with no label just a dot.
+    /// The way that it has come and an arrowhead, or just a dot.
     fn trail(&self) -> Html {
-        let Some((_, place)) = &self.label else { return group(self.class(), vec![circle("dot", self.at(), 3.5)]) };
-        let unit = (self.end - self.start).unit();
-        let off = place.centre - self.start;
-        let on_link = (off.x * unit.y - off.y * unit.x).abs() < 1.0;
-        let base = if on_link { place.centre + unit * (place.reach(unit) + 2.0) } else { self.at() - unit * 4.0 };
-        let (tip, wing) = (base + unit * 9.0, unit.across() * 5.0);
+        let base = match self.look {
+            Look::Dot => return group(self.class(), vec![circle("dot", self.at(), 3.2)]),
+            Look::OnLink(place) => self.nose(place),
+            Look::Arrow | Look::Beside(_) => self.at() - self.unit() * 4.0,
+        };
+        let (tip, wing) = (base + self.unit() * 9.0, self.unit().across() * 4.5);
         let mut parts = vec![
-            path("trail", format!("M{}L{}", self.start.pair(), if on_link { place.centre } else { base }.pair())),
+            path("trail", format!("M{}L{}", self.start.pair(), base.pair())),
             path("head", format!("M{}L{}L{}Z", tip.pair(), (base + wing).pair(), (base - wing).pair())),
         ];
-        if !on_link {
+        if let Look::Beside(place) = self.look {
             parts.push(path("tether", format!("M{}L{}", base.pair(), place.centre.pair())));
         }
         group(self.class(), parts)
     }
 
+    fn label(&self) -> Option<Rect> {
+        match self.look {
+            Look::OnLink(place) | Look::Beside(place) => Some(place),
+            Look::Dot | Look::Arrow => None,
+        }
+    }
+
     fn pill(&self) -> Option<Html> {
-        let (words, place) = self.label.as_ref()?;
-        Some(group(
-            self.class(),
-            vec![rect("pill", *place, LABEL_HEIGHT / 2.0), text("label", place.centre.x, place.centre.y + 4.0, words)],
-        ))
+        let place = self.label()?;
+        let parts = vec![
+            rect("pill", place, LABEL_HEIGHT / 2.0),
+            text("label", place.centre.x, place.centre.y + 4.0, &self.words),
+        ];
+        Some(group(self.class(), parts))
     }
 }

@@ -64,8 +64,8 @@ pub fn Stage(props: &StageProps) -> Html {
         <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
             role="group" aria-label={Phrase::StageTitle.text()}>
             <g>{ links::draw(view, &layout, *time) }</g>
-            <g>{ card.zip(*card_place).map(|(card, place)| card.draw(place, &layout)) }</g>
             <g>{ messages::draw(view, step, &layout, obstacles, *time) }</g>
+            <g>{ card.zip(*card_place).map(|(card, place)| card.draw(place, &layout)) }</g>
             <g>{ servers.chain(clients).collect::<Html>() }</g>
         </svg>
     }

@@ -103,7 +103,13 @@ impl Narrator<'_> {
                 say!(self, phrase, leader = had.leader, loser = heard.leader)
             }
             Election::QuorumSeen { candidate, backers, wait } => {
-                say!(self, Phrase::QuorumSeen, leader = candidate, count = backers.count(), time = duration(wait))
+                say!(
+                    self,
+                    if backers.count() == 1 { Phrase::QuorumOfOne } else { Phrase::QuorumSeen },
+                    leader = candidate,
+                    count = backers.count(),
+                    time = duration(wait)
+                )
             }
             Election::Resent { silence, backers, quorum, observer } => {
                 let phrase = if observer { Phrase::ObserverAsksAgain } else { Phrase::Resent };
@@ -189,7 +195,8 @@ impl Narrator<'_> {
 
     fn broadcast(&self, event: &Broadcast) -> Text {
         match event {
-            Broadcast::Proposed { txn } => {
+            Broadcast::Proposed { txn, followers } => {
+                let alone = *followers == 0;
                 let what = label::txn(txn, self.names);
                 if let TxnBody::Error(_) | TxnBody::MultiError { .. } = txn.body {
                     say!(
@@ -200,7 +207,12 @@ impl Narrator<'_> {
                         error = what
                     )
                 } else {
-                    say!(self, Phrase::Proposed, zxid = txn.zxid, what = what)
+                    say!(
+                        self,
+                        if alone { Phrase::ProposedAlone } else { Phrase::Proposed },
+                        zxid = txn.zxid,
+                        what = what
+                    )
                 }
             }
             Broadcast::Logged { zxid, leader } => say!(self, Phrase::Logged, zxid = zxid, leader = leader),
@@ -321,6 +333,7 @@ impl Narrator<'_> {
             Lock::Requested { path, .. } => say!(self, Phrase::LockRequested, path = label::path(path)),
             Lock::ParentMissing { path } => say!(self, Phrase::LockParentMissing, path = label::path(path)),
             Lock::Queued { node } => say!(self, Phrase::LockQueued, node = label::node(node)),
+            Lock::ParentMade { path } => say!(self, Phrase::LockParentMade, path = label::path(path)),
             Lock::ReplyLost => say!(self, Phrase::LockReplyLost),
             Lock::OwnNodeFound { node } => say!(self, Phrase::LockOwnNodeFound, node = label::node(node)),
             Lock::Waiting { ahead, place } => say!(self, Phrase::LockWaiting, other = owner(ahead), place = place + 1),

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 use zooscope_core::view::{ClientView, ServerView};
 use zooscope_core::{Host, Power, Zxid};
+use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, label};
 
 use crate::app::PanelProps;
@@ -13,7 +14,7 @@ type Facts = Vec<(&'static str, String)>;
 pub fn Inspector(props: &PanelProps) -> Html {
     let view = &props.view;
     let Some(host) = props.selected else {
-        return html! { <section class="panel inspector"><p class="quiet">{ Phrase::PickSomeone.text() }</p></section> };
+        return glossary();
     };
     let (name, power, state, facts) = match host {
         Host::Server(id) => {
@@ -42,6 +43,17 @@ pub fn Inspector(props: &PanelProps) -> Html {
             <h3>{ name.clone() }<small>{ state }</small></h3>
             <dl>{ for facts.into_iter().map(|(term, value)| html! { <><dt>{ term }</dt><dd>{ value }</dd></> }) }</dl>
             <div class="actions">{ for buttons }</div>
+        </section>
+    }
+}
+
+fn glossary() -> Html {
+    let words = [Phrase::GlossaryEpoch, Phrase::GlossaryZxid, Phrase::GlossaryQuorum, Phrase::GlossarySession];
+    html! {
+        <section class="panel inspector glossary">
+            <h2>{ Phrase::GlossaryTitle.text() }</h2>
+            { for words.map(|word| html! { <p>{ fill!(word).html() }</p> }) }
+            <p class="invitation">{ Phrase::PickSomeone.text() }</p>
         </section>
     }
 }

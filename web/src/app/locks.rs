@@ -10,7 +10,7 @@ use crate::app::PanelProps;
 
 #[component]
 pub fn Locks(PanelProps { view, .. }: &PanelProps) -> Html {
-    let none = view.locks.is_empty().then(|| titled(Phrase::LockNone.to_string(), Vec::new()));
+    let none = view.locks.is_empty().then(|| titled(String::new(), Vec::new()));
     html! { <section class="panel locks">{ none }{ for view.locks.iter().map(|lock| queue(lock, view)) }</section> }
 }
 
@@ -28,14 +28,14 @@ fn queue(lock: &LockView, view: &View) -> Html {
         let name = if index == 0 { fill!(Phrase::LockFirst, me = name).to_string() } else { name };
         html! { <li {class} title={place.node.to_string()}><span>{ name }</span></li> }
     });
-    titled(fill!(Phrase::LockTitle, path = label::path(&lock.path)).to_string(), places.collect())
+    titled(label::path(&lock.path), places.collect())
 }
 
-fn titled(title: String, places: Vec<Html>) -> Html {
+fn titled(path: String, places: Vec<Html>) -> Html {
     let body = if places.is_empty() {
         html! { <p class="quiet">{ Phrase::LockEmpty.text() }</p> }
     } else {
         html! { <ol>{ for places }</ol> }
     };
-    html! { <><h2>{ title }</h2>{ body }</> }
+    html! { <><h2>{ Phrase::LockTitle.text() }<span class="code">{ path }</span></h2>{ body }</> }
 }

@@ -28,7 +28,7 @@ pub struct PanelProps {
     driver: Driver,
     view: Rc<View>,
     selected: Option<Host>,
-    on_select: Callback<Host>,
+    on_select: Callback<Option<Host>>,
 }
 
 #[component]
@@ -40,7 +40,7 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
         Host::Server(server) => server.index() < view.servers.len(),
         Host::Client(client) => client.index() < view.clients.len(),
     });
-    let on_select = use_callback(choice.setter(), |host, choose| choose.set(Some(host)));
+    let on_select = use_callback(choice.setter(), |host, choose| choose.set(host));
     let panel = PanelProps { driver: driver.clone(), view: view.clone(), selected, on_select: on_select.clone() };
     html! {
         <div class="app">
@@ -52,7 +52,7 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
             <div class="middle">
                 <div class="panel main">
                     <buttons::Buttons ..panel.clone() />
-                    <Theatre driver={driver.clone()} {view} frame={Frame} {selected} on_select={Some(on_select)} />
+                    <Theatre driver={driver.clone()} {view} frame={Frame} {selected} on_select={Some(on_select.reform(move |host| Some(host).filter(|&host| Some(host) != selected)))} />
                 </div>
                 <records::Records ..panel.clone() />
             </div>

@@ -32,7 +32,7 @@ pub fn Tree(props: &PanelProps) -> Html {
         .servers
         .iter()
         .map(|option| html! { <option selected={option.id == server}>{ option.id.to_string() }</option> });
-    let onchange = on_select.reform(|event| ServerId(chosen(&event) as u8 + 1).into());
+    let onchange = on_select.reform(|event| Some(ServerId(chosen(&event) as u8 + 1).into()));
     html! {
         <section class="panel tree">
             <label class="heading">

@@ -17,7 +17,8 @@ impl Leader {
     /// Does not wait for earlier proposals: many can be in flight, and TCP keeps them in order.
     pub fn propose(&mut self, me: &mut Replica, txn: Rc<Txn>, out: &mut Outbox) {
         self.last_proposed = txn.zxid;
-        out.emit(Broadcast::Proposed { txn: txn.clone() });
+        let followers = self.subscribers().filter(|link| me.config.is_voter(link.learner)).count();
+        out.emit(Broadcast::Proposed { txn: txn.clone(), followers });
         self.subscribers().filter(|link| me.config.is_voter(link.learner)).for_each(|link| link.propose(&txn, out));
         me.append(txn.clone(), out);
         self.outstanding.push_back(Proposal { txn, acks: ServerSet::default(), syncs: Vec::new() });

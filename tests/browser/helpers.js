@@ -1,0 +1,55 @@
+import { test as base, expect } from "@playwright/test";
+
+/** Fails any test whose page logs an error or throws. */
+export const test = base.extend({
+  page: async ({ page }, use) => {
+    const errors = [];
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    page.on("pageerror", (error) => errors.push(String(error)));
+    await use(page);
+    expect(errors).toEqual([]);
+  },
+});
+
+export { expect };
+
+export async function open(page, path = "./") {
+  await page.goto(path);
+  await page.evaluate(() => document.querySelector("zoo-scope").ready);
+}
+
+/** Replaces the page's element with one that has this scenario. */
+export async function mount(page, scenario, attributes = []) {
+  await open(page, "examples/figure.html");
+  await page.evaluate(
+    ([text, names]) => {
+      const element = document.createElement("zoo-scope");
+      names.forEach((name) => element.setAttribute(name, ""));
+      element.textContent = text;
+      document.querySelector("main").replaceWith(element);
+      return element.ready.catch(() => {});
+    },
+    [scenario, attributes],
+  );
+}
+
+export function press(page, name) {
+  return page.getByRole("button", { name, exact: true }).click();
+}
+
+/** Clicks Step until the caption on the page matches. */
+export async function stepTo(page, pattern) {
+  const found = await page.locator(".theatre").evaluate(async (theatre, source) => {
+    const [element, caption, seen] = [theatre.getRootNode().host, theatre.querySelector(".caption"), []];
+    for (let steps = 0; steps < 400; steps++) {
+      theatre.querySelector('[aria-label="Step"]').click();
+      // Pausing ends the glide to the step, which would take a third of a second each time.
+      element.pause();
+      while (caption.textContent !== element.caption) await new Promise((resolve) => setTimeout(resolve));
+      seen.push(caption.textContent);
+      if (new RegExp(source).test(seen.at(-1))) break;
+    }
+    return seen;
+  }, pattern.source);
+  await expect(page.locator(".caption"), found.slice(-5).join("\n")).toHaveText(pattern);
+}

@@ -1,0 +1,129 @@
+import { expect, open, press, stepTo, test } from "./helpers.js";
+
+const actor = (page, name) => page.getByRole("button", { name, exact: true });
+const labels = (page) => page.locator(".message .label");
+
+test("the page starts electing by itself, and playback reaches a leader", async ({ page }) => {
+  await open(page);
+  await expect(page.locator(".server.looking")).toHaveCount(5);
+  await expect(labels(page).first()).toHaveText(/vote s\d · 0:0/);
+  await press(page, "Speed");
+  await press(page, "Speed");
+  await expect(page.locator(".crown")).toHaveCount(1, { timeout: 25_000 });
+  await expect(actor(page, "s5 Leader")).toBeVisible();
+});
+
+test("a newcomer's whole path, by clicking", async ({ page }) => {
+  test.setTimeout(90_000);
+  await open(page);
+  await press(page, "Pause");
+  await stepTo(page, /s5 leads epoch 1/);
+  await stepTo(page, /hears UPTODATE/);
+
+  await test.step("a write is forwarded, proposed, logged, acknowledged and committed", async () => {
+    await press(page, "Write");
+    await stepTo(page, /alice sends create \/x/);
+    await stepTo(page, /s1 forwards alice's create to s5/);
+    await expect(labels(page).filter({ hasText: "create" })).toHaveCount(1);
+    await stepTo(page, /s5 gives zxid 1:2 to the creation of \/x/);
+    await expect(labels(page).filter({ hasText: "PROPOSAL 1:2" })).toHaveCount(4);
+    await stepTo(page, /has 1:2 on disk, and only now sends its ACK/);
+    await expect(page.locator(".logs .logged").first()).toHaveText("+/x");
+    await stepTo(page, /2 of the 3 ACKs/);
+    await expect(page.locator(".card")).toContainText("1:2 needs 3 of 5");
+    await expect(page.locator(".seat.answered")).toHaveCount(2);
+    await stepTo(page, /s5 commits it/);
+    await stepTo(page, /Created \/x/);
+    await expect(page.locator(".tree")).toContainText("x1");
+  });
+
+  await test.step("a watch is set and fires", async () => {
+    await press(page, "Watch");
+    await stepTo(page, /bob has its answer/);
+    await expect(page.locator(".tree .tag.watch")).toHaveText("◉ bob");
+    await press(page, "Write");
+    await stepTo(page, /fires bob's watch: NodeDataChanged/);
+    await expect(labels(page).filter({ hasText: "NodeDataChanged" })).toHaveCount(1);
+    await stepTo(page, /bob is told/);
+    await expect(page.locator(".tree .tag.watch")).toHaveCount(0);
+  });
+
+  let queue;
+  await test.step("three clients queue for the lock, and it is handed on", async () => {
+    await press(page, "Queue for lock");
+    await stepTo(page, /is number 3 in the queue/);
+    await expect(page.locator(".locks li")).toHaveCount(3);
+    queue = (await page.locator(".locks li").allTextContents()).map((text) => text.split(" ")[0]);
+    if (await actor(page, "Unlock").isDisabled()) await stepTo(page, /holds the lock/);
+    await expect(actor(page, `${queue[0]} holds the lock`)).toBeVisible();
+    await press(page, "Unlock");
+    await stepTo(page, new RegExp(`${queue[1]} holds the lock`));
+    await expect(page.locator(".locks li")).toHaveText([`${queue[1]} · first`, queue[2]]);
+    await expect(actor(page, `${queue[2]} waits for ${queue[1]}`)).toBeVisible();
+  });
+
+  await test.step("the leader crashes, and the election is stepped through", async () => {
+    await press(page, "Crash leader");
+    await expect(page.locator(".caption")).toContainText("s5 crashes");
+    await press(page, "Step");
+    await expect(page.locator(".caption")).not.toContainText("s5 crashes");
+    await press(page, "Step back");
+    await expect(page.locator(".caption")).toContainText("s5 crashes");
+    await stepTo(page, /switches its vote to s\d/);
+    await expect(page.locator(".comparison")).toContainText("wins");
+    await stepTo(page, /a majority\. It waits 200 ms/);
+    await expect(page.locator(".timer.election").first()).toHaveText("finalize wait");
+    await stepTo(page, /s4 leads epoch 2/);
+    await expect(actor(page, "s5 down")).toBeVisible();
+  });
+
+  await test.step("the holder crashes, its session runs out, and the next client takes over", async () => {
+    await press(page, "Crash holder");
+    const holder = actor(page, `${queue[1]} crashed`);
+    await expect(holder).toContainText(/session: 3\d s left/);
+    await press(page, "Speed");
+    await press(page, "Speed");
+    await press(page, "Play");
+    await expect(holder).toContainText(/session: 1?\d s left/, { timeout: 20_000 });
+    await expect(actor(page, `${queue[2]} holds the lock`)).toBeVisible({ timeout: 30_000 });
+    await expect(holder).toContainText("session expired");
+    await expect(page.locator(".guide .done")).toHaveCount(6);
+  });
+});
+
+test("buttons work in the middle of a commit, and the scenario that they write replays", async ({ page }) => {
+  await open(page);
+  await press(page, "Pause");
+  await press(page, "Write");
+  await stepTo(page, /the creation of \/x/);
+  await stepTo(page, /2 of the 3 ACKs/);
+  await press(page, "Crash leader");
+  await stepTo(page, /ConnectionLoss/);
+  await stepTo(page, /alice is back/);
+  await page.getByLabel("Console").fill("get /x");
+  await page.keyboard.press("Enter");
+  await stepTo(page, /answer to get \/x: 1/);
+
+  await page.getByRole("tab", { name: "Scenario" }).click();
+  const scenario = await page.locator(".records pre").textContent();
+  expect(scenario).toMatch(/alice> create \/x 1 &\nwait \d+us\n(#>.*\n)*crash s5\n/);
+  expect(await page.evaluate(async (text) => (await Zooscope.load()).run(text), scenario)).toBe(scenario);
+});
+
+test("a mistake in the console is named, and the typing is kept", async ({ page }) => {
+  await open(page);
+  await page.getByLabel("Console").fill("crsh s1");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("did you mean `crash`?");
+  await expect(page.getByLabel("Console")).toHaveValue("crsh s1");
+});
+
+test("a server that is clicked can be crashed and started", async ({ page }) => {
+  await open(page);
+  await press(page, "Pause");
+  await actor(page, "s2 Looking").click();
+  await press(page, "Crash");
+  await expect(actor(page, "s2 down")).toBeVisible();
+  await press(page, "Start");
+  await expect(page.locator(".caption")).toContainText("s2 starts from its disk");
+});

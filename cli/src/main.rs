@@ -1,17 +1,26 @@
 //! The `zooscope` command.
 
+mod chaos;
+
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use similar::TextDiff;
+use zooscope_core::Rule;
 use zooscope_core::scenario::{self, Report, Scenario};
+use zooscope_draw::text::caption;
 
 /// Runs ZooKeeper scenarios on a simulated ensemble.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 fine; 1 an `expect`, a wait or a comparison failed; 2 bad input.")]
+#[command(
+    version,
+    after_help = "Exit status: 0 fine; 1 a guarantee, an `expect`, a wait or a comparison failed; 2 bad input."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -35,6 +44,15 @@ enum Command {
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
     },
+    /// Inject random faults under every check; on a failure, print a shrunk scenario
+    Chaos {
+        /// From A up to, but not including, B
+        #[arg(long, value_name = "A..B", value_parser = chaos::parse_seeds)]
+        seeds: Range<u64>,
+        /// Switch off a safety rule, and look for harm that a client can see
+        #[arg(long = "break", value_name = "RULE", ignore_case = true, value_parser = rule_parser())]
+        rule: Option<Rule>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,8 +72,16 @@ fn main() -> ExitCode {
             let statuses = files.iter().map(|file| run(file, seed, |report| compare(file, report)));
             statuses.max().unwrap_or(Status::Fine)
         }
+        Command::Chaos { seeds, rule } => chaos::run(seeds, rule),
     };
     ExitCode::from(status as u8)
+}
+
+fn rule_parser() -> impl TypedValueParser<Value = Rule> {
+    let names = PossibleValuesParser::new(Rule::ALL.iter().map(|rule| rule.name()));
+    names.try_map(|name| {
+        Rule::ALL.iter().copied().find(|rule| rule.name().eq_ignore_ascii_case(&name)).ok_or("no such rule")
+    })
 }
 
 fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(&Report) -> Status) -> Status {
@@ -71,11 +97,20 @@ fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(&Report) -> Status) 
         Some(seed) => scenario.with_seed(seed).run(),
         None => scenario.run(),
     };
-    let status = present(&report);
+    let status = present(&report).max(tell_violations(&name, &report));
     report.hints.iter().for_each(|hint| eprintln!("hint: {name}: {hint}"));
     let Some(error) = report.error else { return status };
     eprintln!("error: {name}: {error}");
     if error.is_bad_input() { Status::BadInput } else { Status::Failed }
+}
+
+/// Names each guarantee that broke.
+fn tell_violations(name: &str, report: &Report) -> Status {
+    let level = if report.is_broken_on_purpose { "note" } else { "error" };
+    for (line, note) in &report.broken {
+        eprintln!("{level}: {name}: line {line}: {}", caption(note, &report.names));
+    }
+    if report.has_failed_guarantee() { Status::Failed } else { Status::Fine }
 }
 
 fn read(file: &Path) -> io::Result<String> {
@@ -96,7 +131,7 @@ fn read(file: &Path) -> io::Result<String> {
 fn compare(file: &Path, report: &Report) -> Status {
     let name = file.display();
     let Some((recorded, fresh)) = report.mismatch() else {
-        if report.error.is_none() {
+        if report.error.is_none() && !report.has_failed_guarantee() {
             eprintln!("ok: {name}");
         }
         return Status::Fine;

@@ -1,6 +1,7 @@
 //! What `zoo.cfg` would say. Every server has the same.
 
 use crate::ids::{ServerId, ServerSet};
+use crate::names::Rule;
 use crate::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,8 @@ pub struct Config {
     pub snap_count: u32,
     /// How many applied transactions a server keeps in memory, to send as a DIFF.
     pub commit_log_count: u32,
+    /// One bit for each [`Rule`] that is switched off.
+    broken_rules: u8,
 }
 
 impl Default for Config {
@@ -34,6 +37,7 @@ impl Default for Config {
             leader_serves: true,
             snap_count: 100_000,
             commit_log_count: 500,
+            broken_rules: 0,
         }
     }
 }
@@ -47,13 +51,21 @@ impl Config {
         (1..=self.voters).map(ServerId)
     }
 
+    pub fn break_rule(&mut self, rule: Rule) {
+        self.broken_rules |= 1 << rule as u8;
+    }
+
+    pub fn breaks(&self, rule: Rule) -> bool {
+        self.broken_rules & 1 << rule as u8 != 0
+    }
+
     pub fn is_voter(&self, server: ServerId) -> bool {
         server.0 <= self.voters
     }
 
     /// More than half of the configured voters, up or not. Any two such groups share a server.
     pub fn quorum(&self) -> u8 {
-        self.voters / 2 + 1
+        if self.breaks(Rule::Majority) { (self.voters / 2).max(1) } else { self.voters / 2 + 1 }
     }
 
     pub fn is_quorum(&self, servers: ServerSet) -> bool {

@@ -4,7 +4,9 @@
 use std::rc::Rc;
 
 use crate::api::{Code, EventType, Op, WatchKind};
+use crate::check::Violation;
 use crate::ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
+use crate::names::Rule;
 use crate::time::Duration;
 use crate::tree::{Path, Txn};
 use crate::zab::{SyncMode, SyncReason, Vote, VoteField};
@@ -18,6 +20,8 @@ pub enum Event {
     Service(Service),
     Client(Client),
     Lock(Lock),
+    /// A guarantee has broken.
+    Violation(Rc<Violation>),
 }
 
 /// What the scenario did to the world.
@@ -26,6 +30,7 @@ pub enum Scene {
     Booted {
         voters: ServerSet,
         quorum: u8,
+        broken: Option<Rule>,
     },
     Started {
         epoch: Epoch,
@@ -72,7 +77,6 @@ pub enum Election {
     RoundJoined {
         from: ServerId,
         round: u32,
-        backs: ServerId,
     },
     VoteChanged {
         from: ServerId,
@@ -110,16 +114,57 @@ pub enum Election {
 /// Discovery and synchronisation, and the ends of roles.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Recovery {
-    Reported { leader: ServerId, accepted_epoch: Epoch },
-    EpochProposed { epoch: Epoch, reporters: ServerSet },
-    EpochAccepted { epoch: Epoch, last_zxid: Zxid, repeated: bool },
-    EpochAgreed { epoch: Epoch, by: ServerSet },
-    SyncChosen { learner: ServerId, theirs: Zxid, reason: SyncReason, txns: usize },
-    Truncated { to: Zxid, from: Zxid },
-    Synced { mode: SyncMode, epoch: Epoch },
-    Established { epoch: Epoch, by: ServerSet },
-    UpToDate { leader: ServerId, observer: bool },
-    LearnerDropped { learner: ServerId, cause: Dropped },
+    Reported {
+        leader: ServerId,
+        accepted_epoch: Epoch,
+    },
+    EpochProposed {
+        epoch: Epoch,
+        reporters: ServerSet,
+    },
+    EpochAccepted {
+        epoch: Epoch,
+        last_zxid: Zxid,
+        repeated: bool,
+    },
+    EpochAgreed {
+        epoch: Epoch,
+        by: ServerSet,
+        compared: bool,
+    },
+    SyncChosen {
+        learner: ServerId,
+        theirs: Zxid,
+        reason: SyncReason,
+        txns: usize,
+    },
+    Truncated {
+        to: Zxid,
+        from: Zxid,
+    },
+    /// Only with a rule broken is the history not `stored`.
+    Synced {
+        mode: SyncMode,
+        epoch: Epoch,
+        stored: bool,
+    },
+    /// With `history-before-epoch` broken.
+    EpochStoredEarly {
+        epoch: Epoch,
+    },
+    Established {
+        epoch: Epoch,
+        by: ServerSet,
+        last: Zxid,
+    },
+    UpToDate {
+        leader: ServerId,
+        observer: bool,
+    },
+    LearnerDropped {
+        learner: ServerId,
+        cause: Dropped,
+    },
     RoleLeft(Departure),
 }
 
@@ -150,6 +195,11 @@ pub enum Broadcast {
         txn: Rc<Txn>,
         followers: usize,
     },
+    /// With `flush-before-ack` broken: a follower says so before it is true.
+    AckedEarly {
+        zxid: Zxid,
+        leader: ServerId,
+    },
     /// A follower has the proposal on disk, and says so.
     Logged {
         zxid: Zxid,
@@ -175,6 +225,12 @@ pub enum Broadcast {
 /// A server's dealings with clients.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Service {
+    /// With `last-zxid-seen` broken.
+    AdmittedAhead {
+        client: ClientId,
+        seen: Zxid,
+        applied: Zxid,
+    },
     Refused {
         client: ClientId,
         cause: Refusal,
@@ -273,6 +329,7 @@ pub enum Client {
         command: Rc<str>,
         lines: Rc<[String]>,
         error: Option<Code>,
+        is_write: bool,
     },
     /// zkCli's watcher printed an event.
     Printed {

@@ -10,10 +10,13 @@
 //!
 //! To read the source as a textbook, take it in this order: `tree` (the data), `zab` (election, discovery,
 //! synchronisation, broadcast), `server` (requests, sessions, watches), `client`, `recipes`. The rest runs and
-//! observes those: `sim` is the network and the disks, `scenario` the language, [`Timeline`] the history, and
+//! observes those: `sim` is the network and the disks, `check` the guarantees, [`chaos`] random faults, `scenario` the language,
+//! [`Timeline`] the history, and
 //! [`view`] one moment as plain data.
 
 mod api;
+pub mod chaos;
+mod check;
 mod client;
 mod config;
 pub mod event;
@@ -34,8 +37,9 @@ pub mod view;
 mod zab;
 
 pub use api::{Code, CreateMode, EventType, KeeperState, Op, Read, WatchKind, Write};
+pub use check::{Guarantee, Violation};
 pub use ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
-pub use names::{MessageKind, TimerKind};
+pub use names::{MessageKind, Rule, TimerKind};
 pub use sim::{Note, Power, World};
 pub use time::{Duration, Time};
 pub use timeline::{Step, Timeline};

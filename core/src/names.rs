@@ -1,4 +1,4 @@
-//! ZooKeeper's names for messages and timers, as scenarios and drawings spell them.
+//! The names of messages, timers and rules, as scenarios and drawings spell them.
 
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ macro_rules! named {
         }
 
         impl $kind {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             pub fn name(self) -> &'static str {
                 match self {
@@ -67,6 +67,19 @@ named! {
         Silence = "silence",
         Cleanup = "cleanup",
         Lock = "lock",
+    }
+}
+
+named! {
+    /// A safety rule that a scenario can switch off, to see what it is for.
+    Rule {
+        Majority = "majority",
+        VoteByHistory = "vote-by-history",
+        FlushBeforeAck = "flush-before-ack",
+        HistoryBeforeEpoch = "history-before-epoch",
+        LogBeforeNewLeaderAck = "log-before-newleader-ack",
+        Truncate = "truncate",
+        LastZxidSeen = "last-zxid-seen",
     }
 }
 

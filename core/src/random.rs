@@ -11,6 +11,7 @@ pub enum Stream {
     Process(Host),
     Disk(Host),
     Link(Host, Host),
+    Chaos,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,7 @@ impl Random {
         };
         let stream = match stream {
             Stream::Process(host) => number(host),
+            Stream::Chaos => 3 << 16,
             Stream::Disk(host) => 1 << 16 | number(host),
             Stream::Link(from, to) => 2 << 16 | number(from) << 8 | number(to),
         };

@@ -32,7 +32,7 @@ for (const servers of [3, 5, 9]) {
       const steps = Number(root.querySelector("input[type=range]").max);
       for (let step = 0; step <= steps; step++) {
         element.seek(step);
-        while (root.querySelector(".clock small").textContent !== `step ${step}`) await new Promise((resolve) => setTimeout(resolve));
+        while (root.querySelector(".controls").dataset.step !== String(step)) await new Promise((resolve) => setTimeout(resolve));
         const report = (what, ...nodes) => faults.push(`step ${step}: ${what}: ${nodes.map((node) => node.parentNode.textContent).join(" / ")}`);
         const solids = all(".actor .body, .actor .note, .pill, .plate");
         solids.forEach((a, index) => {

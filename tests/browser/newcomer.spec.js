@@ -39,7 +39,7 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
 
   await test.step("a watch is set and fires", async () => {
     await press(page, "Watch");
-    await stepTo(page, /bob has its answer/);
+    await stepTo(page, /bob gets the answer 1/);
     await expect(page.locator(".tree .tag.watch")).toHaveText("◉ bob");
     await press(page, "Write");
     await stepTo(page, /fires bob's watch: NodeDataChanged/);
@@ -48,13 +48,11 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
     await expect(page.locator(".tree .tag.watch")).toHaveCount(0);
   });
 
-  let queue;
+  const queue = ["alice", "bob", "carol"];
   await test.step("three clients queue for the lock, and it is handed on", async () => {
     await press(page, "Queue for lock");
     await stepTo(page, /is number 3 in the queue/);
-    await expect(page.locator(".locks li")).toHaveCount(3);
-    queue = (await page.locator(".locks li").allTextContents()).map((text) => text.split(" ")[0]);
-    if (await actor(page, "Unlock").isDisabled()) await stepTo(page, /holds the lock/);
+    await expect(page.locator(".locks li")).toHaveText(["alice · first", "bob", "carol"]);
     await expect(actor(page, `${queue[0]} holds the lock`)).toBeVisible();
     await press(page, "Unlock");
     await stepTo(page, new RegExp(`${queue[1]} holds the lock`));
@@ -71,7 +69,7 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
     await expect(page.locator(".caption")).toContainText("s5 crashes");
     await stepTo(page, /switches its vote to s\d/);
     await expect(page.locator(".comparison")).toContainText("wins");
-    await stepTo(page, /a majority\. It waits 200 ms/);
+    await stepTo(page, /a quorum\. It waits 200 ms/);
     await expect(page.locator(".timer.election").first()).toHaveText("finalize wait");
     await stepTo(page, /s4 leads epoch 2/);
     await expect(actor(page, "s5 down")).toBeVisible();
@@ -102,7 +100,7 @@ test("buttons work in the middle of a commit, and the scenario that they write r
   await stepTo(page, /alice is back/);
   await page.getByLabel("Console").fill("get /x");
   await page.keyboard.press("Enter");
-  await stepTo(page, /answer to get \/x: 1/);
+  await stepTo(page, /alice gets the answer 1/);
 
   await page.getByRole("tab", { name: "Scenario" }).click();
   const scenario = await page.locator(".records pre").textContent();

@@ -29,6 +29,12 @@ fn mistyped_lines_are_bad_input() {
             ("client alice\nalcie> ls /", "line 2: unknown client `alcie`; did you mean `alice`?"),
             ("client alice\ncrash alise", "line 2: unknown name `alise`; did you mean `alice`?"),
             ("bob> ls /", "line 1: there is no client `bob`; declare it first"),
+            ("kill s1", "line 1: unknown statement `kill`; did you mean `crash`?"),
+            ("client alice\nalice ls /", "line 2: a `>` is missing"),
+            ("start leader", "line 1: `leader` is never down"),
+            ("break majorty", "line 1: unknown rule `majorty`; did you mean `majority`?"),
+            ("wait 1s\nbreak majority", "line 2: `break` must come before"),
+            ("until leader or", "line 1: a length of time is missing"),
             ("ls /", "line 1: `ls` is a client's command"),
             ("client a\na> crash s1", "line 2: `crash` is a statement about the ensemble"),
             ("crash s4", "line 1: there is no `s4`: the servers are s1 to s3"),
@@ -90,7 +96,7 @@ fn a_run_that_fails_says_what_stood_in_its_way() {
         |line, awaited, obstacle| format!("line {line}: gave up on `{awaited}` after 10 simulated minutes: {obstacle}");
     check(
         &[
-            ("until leader\nexpect s1 is leader", "line 2: expected `s1 is leader`, which does not hold"),
+            ("until leader\nexpect s1 is leader", "line 2: expected `s1 is leader`, which does not hold (s1 looking)"),
             ("crash leader", "line 1: there is no leader at this moment"),
             ("until leader\nfire s1 finalize", "line 2: that timer is not running; the running ones are [syncLimit]"),
             (

@@ -12,7 +12,8 @@ fn check_folder(folder: &str) {
         failures.extend((0..20).find_map(|seed| {
             let report = scenario.clone().with_seed(seed).run();
             let diff = report.mismatch().map(|(old, new)| TextDiff::from_lines(&old, &new).unified_diff().to_string());
-            let fault = report.error.map(|error| error.to_string()).or(diff)?;
+            let broken = report.has_failed_guarantee().then(|| format!("{:?}", report.broken));
+            let fault = report.error.map(|error| error.to_string()).or(diff).or(broken)?;
             Some(format!("{}, seed {seed}:\n{fault}", path.display()))
         }));
     }

@@ -30,26 +30,30 @@ pub fn draw(driver: &Driver, player: &Player, markers: Html) -> Html {
     };
     let speed = if player.speed() < 1.0 { "½×".to_owned() } else { format!("{}×", player.speed() as u32) };
 
-    let (position, last) = (player.timeline().position(), player.timeline().steps().len() - 1);
+    let first = player.first_step();
+    let (position, last) =
+        (player.timeline().position().saturating_sub(first), player.timeline().steps().len() - 1 - first);
     let seeker = driver.clone();
     let oninput = move |event: InputEvent| {
         let step = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
         seeker.change(|player| {
             player.pause();
-            player.seek_step(step);
+            player.seek_step(first + step);
         });
     };
     let micros = player.clock() as u64;
     let clock = format!("{}.{:04} s", micros / 1_000_000, micros % 1_000_000 / 100);
-    let remark = if player.is_hurrying() {
-        Phrase::Hurrying.to_string()
-    } else {
-        fill!(Phrase::StepNumber, step = position).to_string()
+    let remark = match (player.is_endless(), player.is_playing()) {
+        _ if player.is_hurrying() => Phrase::Hurrying,
+        (false, _) => Phrase::StepOf,
+        (true, true) => Phrase::StepNumber,
+        (true, false) => Phrase::PausedAt,
     };
+    let remark = fill!(remark, step = position, count = last).to_string();
     html! {
-        <div class="controls">
+        <div class="controls" data-step={position.to_string()}>
             { button("icon", Phrase::StepBack, "M3 3h2v10H3zM13 3v10L6 8z", Player::back) }
-            { button("icon primary", toggle_name, toggle_icon, toggle) }
+            { button(if player.waits_for_play() { "icon primary beckoning" } else { "icon primary" }, toggle_name, toggle_icon, toggle) }
             { button("icon", Phrase::StepForward, "M11 3h2v10h-2zM3 3v10l7-5z", Player::glide) }
             <button class="speed" aria-label={Phrase::Speed.text()} title={Phrase::Speed.text()}
                 onclick={driver.on::<MouseEvent>(Player::next_speed)}>{ speed }</button>
@@ -74,7 +78,7 @@ pub fn toggle(player: &mut Player) {
 
 /// A dot for each turning point, named where there is room. The latest have first claim to it.
 pub fn markers(player: &Player, room: Option<(f64, f64)>) -> Html {
-    let steps = player.timeline().steps();
+    let steps = &player.timeline().steps()[player.first_step()..];
     let (last, width) = (steps.len() - 1, room.map_or(0.0, |room| room.0 - BUTTONS_WIDTH));
     let (mut named_from, mut dotted_from) = (f64::MAX, f64::MAX);
     let landmarks = steps.iter().enumerate().rev().take(LANDMARK_STEPS_MAX).filter_map(|(index, step)| {
@@ -99,6 +103,7 @@ fn landmark(step: &Step) -> Option<(&'static str, Phrase)> {
     Some(match &step.note.event {
         Event::Recovery(Recovery::Established { .. }) => ("elected", Phrase::MarkElected),
         Event::Scene(Scene::ServerCrashed { .. } | Scene::ClientCrashed { .. }) => ("fault", Phrase::MarkCrash),
+        Event::Violation(_) => ("fault", Phrase::MarkBroken),
         Event::Service(Service::SessionExpired { .. }) => ("fault", Phrase::MarkExpired),
         Event::Client(Client::Requested { op, .. }) if matches!(**op, Op::Write(_)) => ("written", Phrase::MarkWrite),
         Event::Client(Client::Notified { .. }) => ("fired", Phrase::MarkWatch),

@@ -70,7 +70,7 @@ impl Driver {
         self.schedule();
         self.0.redraw.borrow().clone().emit(());
         if stepped {
-            let step = self.player().told().0 as u32;
+            let step = self.player().told().0.saturating_sub(self.player().first_step()) as u32;
             self.dispatch("step", &step.into());
         }
         if ended {

@@ -6,7 +6,6 @@
 mod app;
 mod controls;
 mod driver;
-mod featured;
 mod player;
 mod theatre;
 
@@ -81,7 +80,7 @@ impl Scope {
 
     #[wasm_bindgen(js_name = seekStep)]
     pub fn seek_step(&self, step: u32) {
-        self.driver.change(|player| player.seek_step(step as usize));
+        self.driver.change(|player| player.seek_step(player.first_step() + step as usize));
     }
 
     /// `end` is the end of the last statement, unless the scenario has a mark of that name.

@@ -113,6 +113,11 @@ impl Lock {
         })
     }
 
+    /// Whether it has nothing more to do until something happens.
+    pub fn is_settled(&self) -> bool {
+        matches!(self.step, Step::Waiting(_) | Step::Holding(_))
+    }
+
     /// Lets go of the lock, or of the place in the queue. Holding ends now, before the delete is even sent.
     pub fn release(&mut self, client: &mut Client, out: &mut Outbox) {
         self.leaving = true;

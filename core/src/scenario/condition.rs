@@ -17,22 +17,25 @@ const CLIENT_STATES: &[&str] = &["connected", "disconnected", "expired", "closed
 pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     let subject = words.need("a condition")?;
     if subject.eq_ignore_ascii_case("broken") && words.rest.is_empty() {
-        return Err(Problem::Unsupported(subject));
+        return Ok(Condition::Broken);
     }
     let target = cast.target(&subject)?;
     if target == Target::Leader && words.rest.is_empty() {
         return Ok(Condition::Leader);
     }
     words.form = "s2 is leader`, `s3 receives ACK`, `s1 sends COMMIT`, `s1 logs` or `alice holds /locks";
-    let verb =
-        words::keyword("condition", &words.need("a verb")?, &["is", "receives", "sends", "logs", "holds"], |verb| {
-            verb
-        })?;
+    let verb = words::keyword(
+        "condition",
+        &words.need("a verb")?,
+        &["is", "receives", "sends", "logs", "holds", "joins"],
+        |verb| verb,
+    )?;
     let mut message = || words::keyword("message", &words.need("a message")?, MessageKind::ALL, MessageKind::name);
     Ok(match (verb, target) {
         ("receives", _) => Condition::Receives(target, message()?),
         ("sends", _) => Condition::Sends(target, message()?),
         ("logs", _) => Condition::Logs(cast.server(&subject)?),
+        ("joins", _) => Condition::Joins(cast.client(&subject)?, Path::parse(&words.need("a path")?)?),
         ("holds", _) => Condition::Holds(cast.client(&subject)?, Path::parse(&words.need("a path")?)?),
         (_, Target::Host(Host::Client(client))) => {
             Condition::ClientIs(client, words::keyword("state", &words.need("a state")?, CLIENT_STATES, |state| state)?)
@@ -63,6 +66,7 @@ impl Condition {
         let just_ran = |target: &Target| latest.time == world.now && target.resolve(world).ok() == latest.host;
         match self {
             Self::Leader => world.leader().is_some(),
+            Self::Broken => !world.checker.violations().is_empty(),
             Self::ServerIs(target, state) => match target.resolve(world) {
                 Ok(host) if *state == "paused" => world.machine(host).power == Power::Paused,
                 Ok(Host::Server(server)) => role(world, server) == *state,
@@ -70,6 +74,10 @@ impl Condition {
             },
             &Self::ClientIs(client, state) => client_is(world, client, state),
             Self::Holds(client, path) => holders(world, path).any(|holder| holder == *client),
+            Self::Joins(client, path) => world
+                .machine(*client)
+                .shell()
+                .is_some_and(|shell| shell.locks().any(|lock| lock.path == *path && lock.is_settled())),
             Self::Receives(target, kind) => latest.received == Some(*kind) && just_ran(target),
             Self::Sends(target, kind) => latest.sent(*kind) && just_ran(target),
             Self::Logs(target) => latest.logged && just_ran(target),
@@ -78,8 +86,8 @@ impl Condition {
 
     pub fn subject(&self, world: &World) -> Option<Host> {
         match self {
-            Self::Leader => None,
-            Self::ClientIs(client, _) | Self::Holds(client, _) => Some((*client).into()),
+            Self::Leader | Self::Broken => None,
+            Self::ClientIs(client, _) | Self::Holds(client, _) | Self::Joins(client, _) => Some((*client).into()),
             Self::ServerIs(target, _) | Self::Receives(target, _) | Self::Sends(target, _) | Self::Logs(target) => {
                 target.resolve(world).ok()
             }
@@ -139,7 +147,7 @@ pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock:
     } else if let Some(holder) =
         lock.and_then(|path| holders(world, path).find(|&holder| Some(holder.into()) != subject))
     {
-        format!("{} holds the lock", name(holder.into()))
+        format!("{} holds the lock; end the `lock` line with `&` to go on without it", name(holder.into()))
     } else if let Some(link) = stalled {
         format!(
             "the link from {} to {} is {}",

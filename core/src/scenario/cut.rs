@@ -35,6 +35,17 @@ impl Run {
         text
     }
 
+    /// If an `until … or` is under way: it, and the lines that follow it before any `wait`.
+    pub fn errand(&self) -> String {
+        if !matches!(self.activity, Activity::Until(Some(_))) {
+            return String::new();
+        }
+        let rest = self.scenario.statements[self.statement..]
+            .iter()
+            .take_while(|placed| !matches!(placed.statement, Statement::Wait(_)));
+        rest.flat_map(|placed| [&*self.scenario.lines[placed.line].text, "\n"]).collect()
+    }
+
     /// The `wait` that stands for the time since the last statement, and what it would print.
     pub(crate) fn free_run(&self, time: Time) -> String {
         let Some(wait) = wait(time - self.began).filter(|_| self.current().is_none()) else { return String::new() };

@@ -24,6 +24,10 @@ pub enum Problem {
     NoPrompt(String),
     #[error("`{0}` is a statement about the ensemble, so it takes no client's prompt")]
     NeedlessPrompt(String),
+    #[error("a `>` is missing after the client's name; write `{0}> …`")]
+    NoArrow(String),
+    #[error("`leader` is never down; name the server to start, such as s3")]
+    StartLeader,
     #[error("there is no client `{0}`; declare it first with `client {0}`")]
     NoSuchClient(String),
     #[error("there is no `{word}`: the servers are s1 to s{count}")]
@@ -52,7 +56,7 @@ pub enum Problem {
     ClientCrashed(String),
     #[error("`{0}` is named twice")]
     NamedTwice(String),
-    #[error("`{0}` must come before all statements but servers, observers, offline, seed and config")]
+    #[error("`{0}` must come before all statements but servers, observers, offline, seed, config and break")]
     TooLate(String),
     #[error("`{0}` cannot be repeated")]
     NotRepeatable(String),
@@ -63,8 +67,8 @@ pub enum Problem {
     #[error("over the limit of {0}")]
     Limit(Limit),
 
-    #[error("expected `{0}`, which does not hold")]
-    Unmet(String),
+    #[error("expected `{0}`, which does not hold{1}")]
+    Unmet(String, String),
     #[error("gave up on `{awaited}` after 10 simulated minutes: {obstacle}")]
     GaveUp { awaited: String, obstacle: String },
     #[error("there is no leader at this moment; put `until leader` first")]
@@ -120,7 +124,7 @@ impl Error {
         use Problem::{GaveUp, NeverSynced, NoLeader, NothingToDeliver, TimerNotRunning, Unmet};
         !matches!(
             self.problem,
-            Unmet(_) | GaveUp { .. } | NoLeader | NothingToDeliver | TimerNotRunning(_) | NeverSynced(_)
+            Unmet(..) | GaveUp { .. } | NoLeader | NothingToDeliver | TimerNotRunning(_) | NeverSynced(_)
         )
     }
 }

@@ -15,6 +15,14 @@ pub fn perform(
     world: &mut World,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<String>, Problem> {
+    if let Statement::Process(..)
+    | Statement::Partition(_)
+    | Statement::Heal
+    | Statement::Link { .. }
+    | Statement::Fire(..) = placed.statement
+    {
+        world.disturbed = world.now;
+    }
     match &placed.statement {
         Statement::Process(change, targets) => {
             for host in hosts(targets, world)? {
@@ -51,7 +59,9 @@ pub fn perform(
         }
         Statement::Expect(condition) if !condition.holds(world) => {
             let (_, wording) = placed.code.split_once(char::is_whitespace).unwrap_or_default();
-            return Err(Problem::Unmet(wording.trim().to_owned()));
+            let state =
+                condition.subject(world).and_then(Host::server).map(|server| format!(" ({})", status(world, server)));
+            return Err(Problem::Unmet(wording.trim().to_owned(), state.unwrap_or_default()));
         }
         Statement::Status(targets) => {
             let servers = if targets.is_empty() { world.config.servers().collect() } else { servers(targets, world)? };

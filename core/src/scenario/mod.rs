@@ -7,6 +7,7 @@ mod error;
 mod header;
 mod instant;
 mod limits;
+mod live;
 mod parse;
 mod report;
 mod run;
@@ -19,6 +20,7 @@ pub use report::Report;
 pub use run::{Output, Run};
 pub use script::Scenario;
 
+pub(crate) use live::Live;
 pub(crate) use report::render;
 pub(crate) use run::Entry;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::api::{Op, Write};
 use crate::ids::{ClientId, Host};
-use crate::names::TimerKind;
+use crate::names::{Rule, TimerKind};
 use crate::scenario::cast::{self, Cast};
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Line, LinkChange, Placed, Process, Scenario, Statement, Target};
@@ -37,7 +37,7 @@ const FORMS: &[&str] = &[
     "reset s1 s2",
     "fire s1 TIMER",
     "wait 5s",
-    "until CONDITION",
+    "until CONDITION [or 5s]",
     "expect CONDITION",
     "repeat N STATEMENT",
     "status [s1 s2]",
@@ -48,8 +48,19 @@ const FORMS: &[&str] = &[
     "break RULE",
 ];
 
+/// What other tools call our statements.
+const SYNONYMS: &[(&str, &str)] = &[
+    ("kill", "crash"),
+    ("stop", "crash"),
+    ("restart", "start"),
+    ("sleep", "wait"),
+    ("freeze", "pause"),
+    ("isolate", "partition"),
+    ("assert", "expect"),
+];
+
 #[derive(Default)]
-struct Parser {
+pub struct Parser {
     scenario: Scenario,
     cast: Cast,
     /// It is too late to describe the ensemble.
@@ -63,20 +74,22 @@ struct Parser {
 
 impl Scenario {
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::read(text, usize::MAX)
+        Ok(Parser::read(text, usize::MAX)?.take_scenario())
     }
 
     /// Adds `lines` to a scenario whose ensemble has booted already.
     pub(crate) fn parse_after(before: &str, lines: &str) -> Result<Self, Error> {
-        Self::read(&[before, lines].concat(), before.lines().count())
+        Ok(Parser::read(&[before, lines].concat(), before.lines().count())?.take_scenario())
     }
+}
 
-    fn read(text: &str, booted_after: usize) -> Result<Self, Error> {
+impl Parser {
+    pub fn read(text: &str, booted_after: usize) -> Result<Self, Error> {
         if text.len() > limits::BYTES {
             let line = text.as_bytes()[..limits::BYTES].iter().filter(|&&byte| byte == b'\n').count() + 1;
             return Err(Error { line, problem: Problem::Limit(Limit::Size) });
         }
-        let mut parser = Parser::default();
+        let mut parser = Self::default();
         parser.cast.servers = parser.scenario.config.voters;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         for (number, line) in (1..).zip(text.lines()) {
@@ -84,7 +97,7 @@ impl Scenario {
             parser.line(number, line).map_err(|problem| Error { line: number, problem })?;
             parser.scenario.hints.extend(parser.advice.drain(..).map(|advice| Hint { line: number, advice }));
         }
-        for (line, name) in parser.offline {
+        for (line, name) in std::mem::take(&mut parser.offline) {
             match parser.cast.server(&name).map_err(|problem| Error { line, problem })? {
                 Target::Host(Host::Server(server)) => parser.scenario.offline.insert(server),
                 _ => {
@@ -95,11 +108,22 @@ impl Scenario {
                 }
             }
         }
-        Ok(Self { clients: parser.cast.names, ..parser.scenario })
+        Ok(parser)
     }
-}
 
-impl Parser {
+    pub fn take_scenario(&mut self) -> Scenario {
+        Scenario { clients: self.cast.names.clone(), ..std::mem::take(&mut self.scenario) }
+    }
+
+    /// Adds one line to the scenario that was taken from this parser.
+    pub fn extend(&mut self, scenario: &mut Scenario, text: &str) -> Result<(), Error> {
+        (self.scenario, self.booted) = (std::mem::take(scenario), true);
+        let line = self.scenario.lines.last().map_or(1, |last| last.number + 1);
+        let result = self.line(line, text).map_err(|problem| Error { line, problem });
+        *scenario = self.take_scenario();
+        result
+    }
+
     fn line(&mut self, number: usize, text: &str) -> Result<(), Problem> {
         let Scenario { lines, statements, .. } = &mut self.scenario;
         if let Some(answer) = text.trim().strip_prefix("#>") {
@@ -149,12 +173,12 @@ impl Parser {
         let mut words = Words::split(code, &mut self.advice)?;
         let verb = words.need("a statement")?;
         words.form = words::keyword("statement", &verb, FORMS, |form| first_word(form).0)
-            .map_err(|unknown| if zkcli::is_command(&verb) { Problem::NoPrompt(verb.clone()) } else { unknown })?;
+            .map_err(|unknown| self.explain(&verb, unknown))?;
         let verb = first_word(words.form).0;
         let background = verb == "client" && words.take_ampersand();
         let code = &code[..words.rest.back().map_or(first_word(code).0.len(), |word| word.end)];
 
-        let describes_ensemble = matches!(verb, "servers" | "observers" | "offline" | "seed" | "config");
+        let describes_ensemble = matches!(verb, "servers" | "observers" | "offline" | "seed" | "config" | "break");
         if times.is_some() && (describes_ensemble || verb == "client") {
             return Err(Problem::NotRepeatable(verb.to_owned()));
         }
@@ -172,6 +196,17 @@ impl Parser {
             self.place(code, times.unwrap_or(1), statement);
         }
         words.finish()
+    }
+
+    /// A word that is no statement may still be one that we know.
+    fn explain(&self, word: &str, unknown: Problem) -> Problem {
+        let synonym = SYNONYMS.iter().find(|(other, _)| other.eq_ignore_ascii_case(word));
+        match synonym {
+            _ if zkcli::is_command(word) => Problem::NoPrompt(word.to_owned()),
+            _ if self.cast.client(word).is_ok() => Problem::NoArrow(word.to_owned()),
+            Some((_, ours)) => Problem::unknown("statement", word, [*ours]),
+            None => unknown,
+        }
     }
 
     /// Takes `alice>`, or a prompt pasted from zkCli, off the front.
@@ -225,6 +260,7 @@ impl Parser {
             "servers" => config.voters = header::server_count(&words.need("a number")?, 1, config.observers)?,
             "observers" => config.observers = header::server_count(&words.need("a number")?, 0, config.voters)?,
             "seed" => *seed = words::number(&words.need("a number")?, 0, u64::MAX)?,
+            "break" => config.break_rule(words::keyword("rule", &words.need("a rule")?, Rule::ALL, Rule::name)?),
             "config" => header::configure(config, words)?,
             _ => {
                 let names: Vec<String> =
@@ -271,13 +307,19 @@ impl Parser {
                 )
             }
             "wait" => Statement::Wait(words.duration()?),
-            "until" => Statement::Until(condition::parse(words, &self.cast)?),
+            "until" => {
+                let at_most = words.rest.iter().position(|word| !word.quoted && word.text.eq_ignore_ascii_case("or"));
+                let mut tail =
+                    Words { rest: words.rest.split_off(at_most.unwrap_or(words.rest.len())), form: words.form };
+                let at_most = tail.next().map(|_| tail.duration()).transpose()?;
+                tail.finish()?;
+                Statement::Until(condition::parse(words, &self.cast)?, at_most)
+            }
             "expect" => Statement::Expect(condition::parse(words, &self.cast)?),
             "status" => Statement::Status(self.cast.list(words, Cast::server)?),
             "sync-mode" => Statement::SyncMode(self.cast.server(&words.need("a server")?)?),
             "holders" => Statement::Holders(Path::parse(&words.need("a path")?)?),
-            "mark" => Statement::Mark(words.need("a name")?.into()),
-            _ => return Err(Problem::Unsupported(verb.to_owned())),
+            _ => Statement::Mark(words.need("a name")?.into()),
         })
     }
 
@@ -286,6 +328,9 @@ impl Parser {
             self.cast.list(words, if matches!(change, Process::Start) { Cast::server } else { Cast::target })?;
         if targets.is_empty() {
             return Err(Problem::Missing("a name", words.form));
+        }
+        if matches!(change, Process::Start) && targets.contains(&Target::Leader) {
+            return Err(Problem::StartLeader);
         }
         for target in &targets {
             if let (Process::Crash, &Target::Host(Host::Client(client))) = (change, target) {

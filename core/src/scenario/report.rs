@@ -2,9 +2,13 @@
 
 use std::rc::Rc;
 
+use crate::check::Violation;
+use crate::event::Event;
 use crate::scenario::error::{Error, Hint};
 use crate::scenario::run::{Entry, Output, Run};
 use crate::scenario::script::Scenario;
+use crate::sim::Note;
+use crate::view::Names;
 
 #[derive(Debug)]
 pub struct Report {
@@ -14,23 +18,51 @@ pub struct Report {
     pub hints: Vec<Hint>,
     /// What stopped the run short. The transcript then ends at that line.
     pub error: Option<Error>,
+    /// Each guarantee that broke, with the line that was running. The run goes on after these.
+    pub broken: Vec<(usize, Note)>,
+    /// The scenario waited for or expected a broken guarantee, so that is no failure.
+    pub is_broken_on_purpose: bool,
+    pub names: Names,
 }
 
 impl Scenario {
     /// Runs to the end of the last statement.
     pub fn run(self) -> Report {
         let mut out = Output { hints: self.hints.clone(), ..Output::default() };
+        let (names, mut broken) = (Names::new(&self.clients), Vec::new());
         let mut run = Run::new(Rc::new(self), &mut out);
         while !run.is_finished() {
+            let statement = run.statement;
             run.tick(&mut out);
-            out.notes.clear();
+            for note in out.notes.drain(..).filter(|note| matches!(note.event, Event::Violation(_))) {
+                broken.push((run.scenario.lines[run.scenario.statements[statement].line].number, note));
+            }
         }
         out.hints.dedup();
-        Report { error: run.error().cloned(), scenario: run.scenario, entries: out.transcript, hints: out.hints }
+        let (error, is_broken_on_purpose) = (run.error().cloned(), run.expects_violations);
+        Report {
+            scenario: run.scenario,
+            entries: out.transcript,
+            hints: out.hints,
+            error,
+            broken,
+            is_broken_on_purpose,
+            names,
+        }
     }
 }
 
 impl Report {
+    pub fn has_failed_guarantee(&self) -> bool {
+        !self.broken.is_empty() && !self.is_broken_on_purpose
+    }
+
+    pub fn violations(&self) -> impl Iterator<Item = &Violation> {
+        self.broken.iter().filter_map(|(_, note)| {
+            if let Event::Violation(violation) = &note.event { Some(&**violation) } else { None }
+        })
+    }
+
     /// The scenario with its `#>` lines made afresh.
     pub fn transcript(&self) -> String {
         render(&self.scenario, &self.entries)

@@ -37,6 +37,8 @@ pub struct Run {
     news: Vec<News>,
     /// A momentary condition, and the event that last met it. A second `until` waits for the next.
     spent: Option<(Time, Condition)>,
+    /// The scenario has asked for a broken guarantee, and got one.
+    pub(super) expects_violations: bool,
     error: Option<Error>,
 }
 
@@ -47,7 +49,7 @@ pub(super) enum Activity {
     Booting,
     Connecting(ClientId),
     Replying(u32),
-    Until,
+    Until(Option<Time>),
     Waiting(Time),
     /// Past the last statement. The world runs on for whoever still looks.
     Free,
@@ -88,6 +90,7 @@ impl Run {
             lines_printed: 0,
             news: Vec::new(),
             spent: None,
+            expects_violations: false,
             error: None,
         };
         run.print_lines_before(run.current().map(|placed| placed.line), out);
@@ -146,7 +149,7 @@ impl Run {
 
     fn deadline(&self) -> Time {
         let deadline = match self.activity {
-            Activity::Waiting(end) => end,
+            Activity::Waiting(end) | Activity::Until(Some(end)) => end,
             Activity::Booting => BOOT_END,
             _ => self.began + limits::PATIENCE,
         };
@@ -186,7 +189,7 @@ impl Run {
                 if *background { Activity::Ready } else { Activity::Replying(order) }
             }
             Statement::Wait(duration) => Activity::Waiting(self.now() + *duration),
-            Statement::Until(_) => Activity::Until,
+            Statement::Until(_, at_most) => Activity::Until(at_most.map(|at_most| self.now() + at_most)),
             _ => {
                 let answers = instant::perform(placed, &scenario, &mut self.world, &mut out.notes)?;
                 out.transcript.extend(answers.into_iter().map(Entry::Answer));
@@ -247,7 +250,7 @@ impl Run {
                     self.activity = Activity::Connecting(self.add_client(out)?);
                 }
             }
-            (Activity::Until, Some(Statement::Until(condition))) if condition.holds(&self.world) => {
+            (Activity::Until(_), Some(Statement::Until(condition, _))) if condition.holds(&self.world) => {
                 let met = Some((self.now(), condition.clone()));
                 if !condition.is_momentary() || self.spent != met {
                     self.spent = met;
@@ -261,7 +264,7 @@ impl Run {
 
     fn on_deadline(&mut self, out: &mut Output) -> Result<(), Problem> {
         match self.activity {
-            Activity::Waiting(end) if end == self.now() => self.end_wait(out),
+            Activity::Waiting(end) | Activity::Until(Some(end)) if end == self.now() => self.end_wait(out),
             _ if self.now() == END_OF_TIME => return Err(Problem::Limit(Limit::Time)),
             Activity::Booting => {}
             _ => return Err(self.give_up()),
@@ -272,8 +275,8 @@ impl Run {
     fn give_up(&self) -> Problem {
         let placed = &self.scenario.statements[self.statement];
         let (subject, lock) = match (&placed.statement, &self.activity) {
-            (Statement::Until(Condition::Holds(client, path)), _) => (Some((*client).into()), Some(path)),
-            (Statement::Until(condition), _) => (condition.subject(&self.world), None),
+            (Statement::Until(Condition::Holds(client, path), _), _) => (Some((*client).into()), Some(path)),
+            (Statement::Until(condition, _), _) => (condition.subject(&self.world), None),
             (Statement::Command { client, command, .. }, _) => (
                 Some((*client).into()),
                 if let Action::Lock { path, .. } = &command.action { Some(path) } else { None },
@@ -296,6 +299,13 @@ impl Run {
     fn move_on(&mut self, out: &mut Output) {
         (self.activity, self.began) = (Activity::Ready, self.now());
         self.repeats_done += 1;
+        if let Some(Placed {
+            statement: Statement::Until(Condition::Broken, _) | Statement::Expect(Condition::Broken),
+            ..
+        }) = self.current()
+        {
+            self.expects_violations |= Condition::Broken.holds(&self.world);
+        }
         if self.current().is_some_and(|placed| self.repeats_done >= placed.times) {
             (self.statement, self.repeats_done) = (self.statement + 1, 0);
         }

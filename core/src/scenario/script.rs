@@ -73,7 +73,8 @@ pub enum Statement {
     },
     Fire(Target, TimerKind),
     Wait(Duration),
-    Until(Condition),
+    /// With a duration, it goes on quietly once that has passed.
+    Until(Condition, Option<Duration>),
     Expect(Condition),
     Status(Vec<Target>),
     SyncMode(Target),
@@ -102,10 +103,14 @@ pub enum LinkChange {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     Leader,
+    /// Some guarantee is.
+    Broken,
     /// One of the words that `status` prints, or `paused`.
     ServerIs(Target, &'static str),
     ClientIs(ClientId, &'static str),
     Holds(ClientId, Path),
+    /// It holds the lock, or is watching the one ahead.
+    Joins(ClientId, Path),
     Receives(Target, MessageKind),
     Sends(Target, MessageKind),
     Logs(Target),

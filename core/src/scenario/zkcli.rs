@@ -36,7 +36,7 @@ const MULTI_OPS: &[Grammar] = &[
 ];
 
 /// The rest of zkCli's commands.
-const UNSUPPORTED: &str = "addauth addWatch config connect delquota getAcl help history listquota printwatches quit \
+const UNSUPPORTED: &str = "addauth addWatch config connect delquota getAcl help history listquota printwatches \
                            reconfig redo removewatches setAcl setquota version whoami";
 
 enum Refusal {
@@ -64,6 +64,8 @@ pub fn parse(text: &str, mut words: Words, advice: &mut Vec<Advice>) -> Result<C
     } else if name.eq_ignore_ascii_case("rmr") {
         advice.push(Advice::Renamed { old: "rmr", new: "deleteall" });
         "deleteall".clone_into(&mut name);
+    } else if name.eq_ignore_ascii_case("quit") {
+        return Err(Problem::unknown("command", &name, ["close"]));
     } else if UNSUPPORTED.split(' ').any(|other| other.eq_ignore_ascii_case(&name)) {
         return Err(Problem::Unsupported(name));
     }

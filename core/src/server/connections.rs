@@ -6,6 +6,7 @@ use crate::api::{EventType, Op, ServerPacket, WatchKind, Write};
 use crate::event::{Refusal, Service as Event};
 use crate::ids::{Host, SessionId, Zxid};
 use crate::io::{Outbox, Socket};
+use crate::names::Rule;
 use crate::server::sessions::Owner;
 use crate::server::watches::{self, Watches};
 use crate::server::{Connection, Service, refuse, relay};
@@ -28,8 +29,11 @@ impl Service {
             return refuse(socket, Refusal::LeaderServesNo, out);
         }
         // A client that has seen newer state than ours would be taken back in time.
-        if seen > applied {
-            return refuse(socket, Refusal::Behind { seen, applied }, out);
+        if let (true, Host::Client(client)) = (seen > applied, socket.peer) {
+            if !peer.me.config.breaks(Rule::LastZxidSeen) {
+                return refuse(socket, Refusal::Behind { seen, applied }, out);
+            }
+            out.emit(Event::AdmittedAhead { client, seen, applied });
         }
         let id = session.unwrap_or(self.next_session);
         self.disconnect(id, out);

@@ -205,5 +205,12 @@ fn wanted<'a>(claims: &'a mut [Claim], path: &Path) -> Option<&'a mut Claim> {
 }
 
 fn finish(order: &Order, lines: Vec<String>, error: Option<Code>, out: &mut Outbox) {
-    out.emit(Event::Finished { id: order.id, command: order.command.text.clone(), lines: lines.into(), error });
+    let is_write = matches!(order.command.action, Action::Call { op: Op::Write(_), .. });
+    out.emit(Event::Finished {
+        id: order.id,
+        command: order.command.text.clone(),
+        lines: lines.into(),
+        error,
+        is_write,
+    });
 }

@@ -12,18 +12,19 @@ mod network;
 use std::rc::Rc;
 
 pub use link::{Link, Packet, Payload};
-pub use machine::{Machine, Power};
+pub use machine::{Machine, Power, Program};
 
+use crate::check::Checker;
 use crate::client::Client;
 use crate::config::Config;
 use crate::event::{Broadcast, Election, Event, Recovery, Scene};
 use crate::ids::{ClientId, Host, ServerId, ServerSet, SessionId};
 use crate::io::{Effect, Input, Outbox};
-use crate::names::MessageKind;
+use crate::names::{MessageKind, Rule};
 use crate::server::Server;
 use crate::shell::{Command, Order, Shell};
 use crate::sim::agenda::{Agenda, Source};
-use crate::sim::machine::{Program, Running, Stimulus};
+use crate::sim::machine::{Running, Stimulus};
 use crate::time::{Duration, Time};
 use crate::tree::{DataTree, TxnBody};
 use crate::zab::{DiskWrite, Storage};
@@ -34,10 +35,16 @@ pub struct World {
     pub(crate) config: Config,
     seed: u64,
     /// The servers, then the clients.
-    machines: Vec<Machine>,
+    pub(crate) machines: Vec<Machine>,
     pub(crate) links: Vec<Link>,
     agenda: Agenda,
     pub(crate) latest: Latest,
+    pub(crate) checker: Checker,
+    violations_told: usize,
+    /// When the scenario last began or ended a fault.
+    pub(crate) disturbed: Time,
+    /// Messages that a process has read, pings included.
+    pub(crate) messages_delivered: u64,
     /// Those whose closeSession has been committed.
     sessions_ended: Vec<SessionId>,
     sockets_made: u32,
@@ -84,6 +91,10 @@ impl World {
             links: Vec::new(),
             agenda: Agenda::default(),
             latest: Latest::default(),
+            checker: Checker::new(config),
+            violations_told: 0,
+            disturbed: Time(0),
+            messages_delivered: 0,
             sessions_ended: Vec::new(),
             sockets_made: 0,
             packets_sent: 0,
@@ -92,7 +103,15 @@ impl World {
         };
         let up: ServerSet = config.servers().filter(|&server| !offline.contains(server)).collect();
         let voters = up.iter().filter(|&server| config.is_voter(server)).collect();
-        world.note(None, Scene::Booted { voters, quorum: config.quorum() }, notes);
+        world.note(
+            None,
+            Scene::Booted {
+                voters,
+                quorum: config.quorum(),
+                broken: Rule::ALL.iter().copied().find(|&rule| config.breaks(rule)),
+            },
+            notes,
+        );
         let mut first = Vec::new();
         up.iter().for_each(|server| world.launch(server, &mut first));
         // `Booted` says this once for all of them.
@@ -221,6 +240,10 @@ impl World {
             Stimulus::Input(Input::Flushed(DiskWrite::Append(_))) => (None, true),
             _ => (None, false),
         };
+        self.messages_delivered += u64::from(received.is_some());
+        if let Stimulus::Input(input) = &stimulus {
+            self.checker.on_input(&self.machines[index], input);
+        }
         self.execute(index, notes, |program, storage, out| match (program, stimulus) {
             (Some(Program::Server(server)), Stimulus::Input(input)) => server.step(input, storage, out),
             (Some(Program::Shell(shell)), Stimulus::Input(input)) => shell.step(input, out),
@@ -250,9 +273,23 @@ impl World {
         effects.drain(..).for_each(|effect| self.carry_out(index, effect, notes));
         self.effects = effects;
         self.rebook(index);
+        self.check(index, notes);
+    }
+
+    fn check(&mut self, index: usize, notes: &mut Vec<Note>) {
+        let machine = &self.machines[index];
+        if let Host::Server(server) = machine.host {
+            self.checker.check_deliveries(server, machine);
+        }
+        self.checker.check_liveness(&self.machines, &self.links, self.disturbed, self.now);
+        while let Some(violation) = self.checker.violations().get(self.violations_told) {
+            self.note(Some(violation.at), Event::Violation(Rc::new(violation.clone())), notes);
+            self.violations_told += 1;
+        }
     }
 
     fn carry_out(&mut self, index: usize, effect: Effect, notes: &mut Vec<Note>) {
+        self.checker.on_effect(&self.machines, self.machines[index].host, &effect, self.now);
         let machine = &mut self.machines[index];
         match effect {
             Effect::Dial(socket) => {

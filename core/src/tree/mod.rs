@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rpds::RedBlackTreeMap;
 
 pub use path::{Path, PathError};
-pub use txn::{Txn, TxnBody};
+pub use txn::{Lineage, Txn, TxnBody};
 pub use znode::{Data, Stat, Znode};
 
 use crate::api::{Code, EventType, Outcome, Response};
@@ -25,6 +25,7 @@ pub const BUILT_IN: [&str; 4] = ["/", "/zookeeper", "/zookeeper/config", "/zooke
 pub struct DataTree {
     nodes: RedBlackTreeMap<Path, Znode>,
     sessions: Rc<Vec<Session>>,
+    pub lineage: Lineage,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +44,7 @@ impl Default for DataTree {
             let path = Path::parse(path).expect("the built-in paths are valid");
             nodes.insert_mut(path, Znode { data: Some(Rc::from([])), num_children, ..Znode::default() });
         }
-        Self { nodes, sessions: Rc::default() }
+        Self { nodes, sessions: Rc::default(), lineage: Lineage::default() }
     }
 }
 
@@ -54,6 +55,10 @@ impl DataTree {
 
     pub fn nodes(&self) -> impl Iterator<Item = (&Path, &Znode)> {
         self.nodes.iter()
+    }
+
+    pub fn size(&self) -> usize {
+        self.nodes.size()
     }
 
     /// In order of name.
@@ -82,6 +87,7 @@ impl DataTree {
 
     /// Every replica applies the same transactions in the same order, and so holds the same tree.
     pub fn apply(&mut self, txn: &Txn, changes: &mut Changes) -> Outcome {
+        self.lineage = self.lineage.followed_by(txn);
         self.apply_body(txn, &txn.body, changes)
     }
 

@@ -37,6 +37,11 @@ impl Path {
         validate(&format!("{text}1")).map(|()| Self(text.into()))
     }
 
+    /// For text that was a path before.
+    pub(crate) fn trusted(text: Rc<str>) -> Self {
+        Self(text)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

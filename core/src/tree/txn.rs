@@ -45,3 +45,18 @@ pub enum TxnBody {
     /// A refused write changes nothing, yet takes a zxid and is committed like any other.
     Error(Code),
 }
+
+/// Sums up the transactions that made a tree, and their order, as ZooKeeper's digest does. The protocol never reads it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lineage {
+    pub last: Zxid,
+    digest: u64,
+}
+
+impl Lineage {
+    pub fn followed_by(self, txn: &Txn) -> Self {
+        let header = [txn.zxid.bits(), txn.session.0, txn.cxid.into(), txn.time.0];
+        let mix = |digest: u64, word: u64| (digest.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self { last: txn.zxid, digest: header.into_iter().fold(self.digest, mix) }
+    }
+}

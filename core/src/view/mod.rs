@@ -18,7 +18,9 @@ pub use servers::{Ballot, ServerView, Tally, TimerView};
 pub use tree::TreeRow;
 pub(crate) use tree::tree_rows;
 
+use crate::check::Violation;
 use crate::ids::ServerId;
+use crate::names::Rule;
 use crate::sim::World;
 use crate::time::Time;
 
@@ -35,6 +37,11 @@ pub struct View {
     /// Only those with a fault.
     pub links: Vec<LinkView>,
     pub locks: Vec<LockView>,
+    pub broken_rules: Vec<Rule>,
+    /// Empty while all guarantees hold.
+    pub violations: Vec<Violation>,
+    /// Since the boot, pings included.
+    pub messages_delivered: u64,
 }
 
 /// Something that takes time: a hop, a flush, a timer.
@@ -45,6 +52,10 @@ pub struct Span {
 }
 
 impl View {
+    pub fn voters(&self) -> usize {
+        self.servers.iter().filter(|server| server.voter).count()
+    }
+
     pub(crate) fn of(world: &World, names: &Names, time: Time, hidden_from: u64) -> Self {
         Self {
             time,
@@ -55,6 +66,9 @@ impl View {
             messages: messages::in_flight(world, hidden_from),
             links: messages::faulty_links(world),
             locks: clients::locks(world, names),
+            broken_rules: Rule::ALL.iter().copied().filter(|&rule| world.config.breaks(rule)).collect(),
+            violations: world.checker.violations().to_vec(),
+            messages_delivered: world.messages_delivered,
         }
     }
 }

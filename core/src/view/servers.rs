@@ -21,6 +21,7 @@ pub struct ServerView {
     pub current_epoch: Epoch,
     /// The last zxid on its disk.
     pub logged: Zxid,
+    /// The last transaction in its tree.
     pub applied: Option<Zxid>,
     /// The leader that it has a connection to, or is dialling.
     pub follows: Option<ServerId>,
@@ -65,7 +66,7 @@ impl ServerView {
             accepted_epoch: storage.accepted_epoch,
             current_epoch: storage.current_epoch,
             logged: storage.last_zxid(),
-            applied: peer.map(|peer| peer.me.database.last_processed),
+            applied: peer.map(|peer| peer.me.database.tree.lineage.last),
             follows: None,
             ballot: None,
             tally: None,

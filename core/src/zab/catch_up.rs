@@ -30,6 +30,8 @@ pub enum SyncReason {
     OutOfWindow,
     /// It logged proposals that the leader lacks, and the leader has moved on to a later epoch.
     Diverged,
+    /// With `truncate` broken: it logged proposals that the leader lacks, and keeps them.
+    StraysKept,
 }
 
 impl SyncReason {
@@ -54,9 +56,13 @@ impl SyncReason {
         }
     }
 
+    pub(crate) fn has_strays(self) -> bool {
+        matches!(self, Self::Ahead { .. } | Self::AheadInSnapshot | Self::Diverged)
+    }
+
     pub fn mode(self) -> SyncMode {
         match self {
-            Self::Level | Self::Behind => SyncMode::Diff,
+            Self::Level | Self::Behind | Self::StraysKept => SyncMode::Diff,
             Self::Ahead { .. } => SyncMode::Trunc,
             Self::AheadInSnapshot | Self::OutOfWindow | Self::Diverged => SyncMode::Snap,
         }

@@ -65,7 +65,7 @@ impl Election {
             me.messenger.send(from, ours, out);
         }
         if self.finalizing {
-            if heard.vote <= self.proposal {
+            if !heard.vote.is_some_and(|vote| self.would_switch_to(vote, me)) {
                 out.set_timer(Timer::Finalize, FINALIZE_WAIT);
                 return None;
             }
@@ -101,22 +101,28 @@ impl Election {
 
     fn on_looking(&mut self, me: &mut Replica, from: ServerId, heard: Notification, out: &mut Outbox) {
         let Some(vote) = heard.vote else { return };
-        if heard.round > me.round {
+        let is_new_round = heard.round > me.round;
+        if is_new_round {
             // Votes of an older round are void, our own switches included.
-            me.round = heard.round;
-            self.ballots = Ballots::default();
-            self.proposal = self.own.max(heard.vote);
-            out.emit(Event::RoundJoined { from, round: me.round, backs: self.proposal.unwrap_or(vote).leader });
-            self.notify_all(me, out);
-        } else if heard.vote > self.proposal {
-            if let Some(had) = self.proposal.replace(vote).filter(|_| self.own.is_some()) {
-                out.emit(Event::VoteChanged { from, had, heard: vote, decided_by: had.decided_by(vote) });
+            out.emit(Event::RoundJoined { from, round: heard.round });
+            (me.round, self.ballots, self.proposal, self.told_of_worse_vote) =
+                (heard.round, Ballots::default(), self.own, false);
+        }
+        let switches = self.would_switch_to(vote, me);
+        if let Some(had) = self.proposal.filter(|_| self.own.is_some()) {
+            if let Some(decided_by) = vote.beats(had, &me.config) {
+                out.emit(Event::VoteChanged { from, had, heard: vote, decided_by });
+            } else if let Some(decided_by) = had.beats(vote, &me.config)
+                && !std::mem::replace(&mut self.told_of_worse_vote, true)
+            {
+                out.emit(Event::VoteKept { from, had, heard: vote, decided_by });
             }
+        }
+        if switches {
+            self.proposal = heard.vote;
+        }
+        if switches || is_new_round {
             self.notify_all(me, out);
-        } else if let Some(had) = self.proposal.filter(|&had| had > vote && self.own.is_some())
-            && !std::mem::replace(&mut self.told_of_worse_vote, true)
-        {
-            out.emit(Event::VoteKept { from, had, heard: vote, decided_by: had.decided_by(vote) });
         }
         self.ballots.record(from, heard);
         self.count_ballots(me, out);
@@ -140,6 +146,10 @@ impl Election {
         me.round = heard.round;
         out.emit(Event::Joined { leader: vote.leader, witnesses });
         Some(vote)
+    }
+
+    fn would_switch_to(&self, vote: Vote, me: &Replica) -> bool {
+        self.proposal.is_none_or(|had| vote.beats(had, &me.config).is_some())
     }
 
     fn count_ballots(&mut self, me: &Replica, out: &mut Outbox) {

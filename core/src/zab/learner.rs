@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::event::{Broadcast, Departure, Recovery};
 use crate::ids::{Epoch, ServerId, Zxid};
 use crate::io::{Input, Message, Outbox, Port, Socket, Timer};
+use crate::names::Rule;
 use crate::time::Duration;
 use crate::tree::Txn;
 use crate::zab::{Database, DiskWrite, Phase, QuorumPacket, Replica, Snapshot, Storage, SyncMode, Tenure, Upcall};
@@ -29,13 +30,22 @@ pub struct Learner {
 /// In order. The stages that wait for the disk read no packets meanwhile.
 #[derive(Clone, Debug, PartialEq)]
 enum Stage {
-    Dialling { attempts: u8 },
+    Dialling {
+        attempts: u8,
+    },
     AwaitingLeaderInfo,
     StoringAcceptedEpoch,
     AwaitingSync,
-    Truncating { from: Zxid },
+    Truncating {
+        from: Zxid,
+    },
     Receiving(Transfer),
-    StoringHistory { mode: SyncMode },
+    /// Until the write `last` is durable.
+    StoringHistory {
+        mode: SyncMode,
+        last: DiskWrite,
+        stored: bool,
+    },
     AwaitingUpToDate,
     Broadcast,
 }
@@ -161,7 +171,7 @@ impl Learner {
     fn on_flushed(&mut self, me: &mut Replica, write: &DiskWrite, storage: &Storage, out: &mut Outbox) -> Tenure {
         match (&self.stage, write) {
             // An ACK sent before the flush would let a crash lose a committed write.
-            (Stage::Broadcast, DiskWrite::Append(txn)) if me.is_voter() => {
+            (Stage::Broadcast, DiskWrite::Append(txn)) if me.is_voter() && !me.config.breaks(Rule::FlushBeforeAck) => {
                 out.emit(Broadcast::Logged { zxid: txn.zxid, leader: self.leader });
                 self.send(QuorumPacket::Ack(txn.zxid), out);
                 return Ok(());
@@ -171,11 +181,16 @@ impl Learner {
                 out.emit(Recovery::Truncated { to, from });
                 self.receive(SyncMode::Trunc, None);
             }
-            (&Stage::StoringHistory { mode }, &DiskWrite::CurrentEpoch(epoch)) => {
+            (Stage::StoringHistory { last: DiskWrite::Drain, .. }, &DiskWrite::CurrentEpoch(epoch)) => {
+                out.emit(Recovery::EpochStoredEarly { epoch });
+                return Ok(());
+            }
+            (&Stage::StoringHistory { mode, ref last, stored }, write) if write == last => {
+                let epoch = me.current_epoch;
                 self.stage = Stage::AwaitingUpToDate;
                 out.cancel_timer(Timer::InitLimit);
                 self.restart_patience(me, out);
-                out.emit(Recovery::Synced { mode, epoch });
+                out.emit(Recovery::Synced { mode, epoch, stored });
                 self.send(QuorumPacket::Ack(Zxid::start_of(epoch)), out);
             }
             _ => return Ok(()),
@@ -215,29 +230,42 @@ impl Learner {
 
     fn store_history(&mut self, me: &mut Replica, epoch: Epoch, out: &mut Outbox) {
         let Stage::Receiving(Transfer { mode, snapshot, proposals, committed }) = &mut self.stage else { return };
+        // The epoch vouches for the history in the next election, so it must be written last (ZOOKEEPER-4643).
+        let mut last = DiskWrite::CurrentEpoch(epoch);
+        if me.config.breaks(Rule::HistoryBeforeEpoch) {
+            out.write(std::mem::replace(&mut last, DiskWrite::Drain));
+        }
         if let Some(snapshot) = snapshot.take() {
             me.database = Database::from_snapshot(&snapshot, &me.config);
             out.write(DiskWrite::Install(snapshot));
         }
-        // The DIFF is logged before NEWLEADER is acknowledged (ZOOKEEPER-3911).
+        // The ACK lets the leader commit this history, so the DIFF must be logged before it (ZOOKEEPER-3911).
+        let stored = *committed == 0 || !me.config.breaks(Rule::LogBeforeNewLeaderAck);
         for txn in proposals.drain(..*committed) {
-            me.append(txn.clone(), out);
-            me.database.replay([txn]);
+            if stored {
+                me.append(txn.clone(), out);
+                me.database.replay([txn]);
+            } else {
+                self.backlog.extend([QuorumPacket::Proposal(txn.clone()), QuorumPacket::Commit(txn.zxid)]);
+            }
         }
         if *mode == SyncMode::Trunc {
             me.take_snapshot(out);
         }
-        // The epoch vouches for the history in the next election, so it is written after it (ZOOKEEPER-4643).
-        out.write(DiskWrite::CurrentEpoch(epoch));
+        out.write(last.clone());
         // Proposals still in flight are logged and acknowledged after UPTODATE (ZOOKEEPER-4394).
         self.backlog.extend(proposals.drain(..).map(QuorumPacket::Proposal));
-        self.stage = Stage::StoringHistory { mode: *mode };
+        self.stage = Stage::StoringHistory { mode: *mode, last, stored };
     }
 
     fn on_broadcast(&mut self, me: &mut Replica, packet: QuorumPacket, out: &mut Outbox) -> Tenure {
         match packet {
             QuorumPacket::Proposal(txn) => {
                 me.append(txn.clone(), out);
+                if me.config.breaks(Rule::FlushBeforeAck) {
+                    out.emit(Broadcast::AckedEarly { zxid: txn.zxid, leader: self.leader });
+                    self.send(QuorumPacket::Ack(txn.zxid), out);
+                }
                 self.pending.push_back(txn);
             }
             QuorumPacket::Commit(zxid) => {

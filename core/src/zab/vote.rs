@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
+use crate::config::Config;
 use crate::ids::{Epoch, ServerId, Zxid};
+use crate::names::Rule;
 
-/// A candidate and its history. The derived order is the election's rule: epoch, then zxid, then id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// A candidate and its history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Vote {
     /// The candidate's currentEpoch.
     pub epoch: Epoch,
@@ -40,15 +42,20 @@ pub struct Notification {
 }
 
 impl Vote {
-    /// The first field in which two votes differ, and so the one that decides between them.
-    pub fn decided_by(self, other: Vote) -> VoteField {
-        if self.epoch != other.epoch {
-            VoteField::Epoch
-        } else if self.zxid != other.zxid {
-            VoteField::Zxid
+    pub fn has_same_history(self, other: Vote) -> bool {
+        (self.epoch, self.zxid) == (other.epoch, other.zxid)
+    }
+
+    /// The election's rule: epoch, then zxid, then id. Returns the field by which this vote wins, if it does.
+    pub(crate) fn beats(self, other: Vote, config: &Config) -> Option<VoteField> {
+        let (field, wins) = if config.breaks(Rule::VoteByHistory) || self.has_same_history(other) {
+            (VoteField::Id, self.leader > other.leader)
+        } else if self.epoch == other.epoch {
+            (VoteField::Zxid, self.zxid > other.zxid)
         } else {
-            VoteField::Id
-        }
+            (VoteField::Epoch, self.epoch > other.epoch)
+        };
+        wins.then_some(field)
     }
 }
 

@@ -20,14 +20,14 @@ pub struct Card {
 }
 
 enum Content {
-    Comparison { had: Vote, heard: Vote, decided_by: VoteField },
+    Comparison { had: Vote, heard: Vote, decided_by: VoteField, switched: bool },
     Tally { class: &'static str, title: String, answered: ServerSet, voters: u8 },
 }
 
 impl Card {
     /// The one that goes with the caption, or else the tally of a leader that is counting.
     pub fn of(view: &View, step: &Step) -> Option<Self> {
-        let voters = view.servers.iter().filter(|server| server.voter).count() as u8;
+        let voters = view.voters() as u8;
         let tally = |subject: String, answered: ServerSet| {
             let phrase = if answered.count() >= view.quorum { Phrase::TallyMet } else { Phrase::TallyNeeds };
             let title =
@@ -39,7 +39,10 @@ impl Card {
             Event::Election(
                 Election::VoteChanged { had, heard, decided_by, .. }
                 | Election::VoteKept { had, heard, decided_by, .. },
-            ) => Some(Content::Comparison { had, heard, decided_by }),
+            ) => {
+                let switched = matches!(step.note.event, Event::Election(Election::VoteChanged { .. }));
+                Some(Content::Comparison { had, heard, decided_by, switched })
+            }
             Event::Election(Election::QuorumSeen { candidate, backers, .. }) => {
                 let me = step.note.actor?.server()?;
                 let title = fill!(Phrase::TallyVotes, me = me, count = backers.count(), leader = candidate).to_string();
@@ -84,9 +87,9 @@ impl Card {
         let tether = (!layout.is_blocked(self.server, place.centre)).then_some(tether);
         let mut parts: Vec<Html> = tether.into_iter().chain([rect("plate", place, 9.0)]).collect();
         let class = match &self.content {
-            &Content::Comparison { had, heard, decided_by } => {
+            &Content::Comparison { had, heard, decided_by, switched } => {
                 parts.push(text("cell winner", place.centre.x - 64.0, top + 20.0, self.server));
-                parts.extend(comparison(had, heard, decided_by, place.centre.x, top));
+                parts.extend(comparison(had, heard, decided_by, switched, place.centre.x, top));
                 "comparison votes"
             }
             Content::Tally { class, title, answered, voters } => {
@@ -108,7 +111,7 @@ impl Card {
 }
 
 /// The fields are compared from the left, and the first that differs decides.
-fn comparison(had: Vote, heard: Vote, decided_by: VoteField, middle: f64, top: f64) -> Vec<Html> {
+fn comparison(had: Vote, heard: Vote, decided_by: VoteField, switched: bool, middle: f64, top: f64) -> Vec<Html> {
     let row = |index: u8| top + 20.0 + f64::from(index) * 20.0;
     let mut cells =
         vec![text("cell", middle - 64.0, row(1), Phrase::Heard), text("cell", middle - 64.0, row(2), Phrase::Had)];
@@ -123,13 +126,14 @@ fn comparison(had: Vote, heard: Vote, decided_by: VoteField, middle: f64, top: f
                 VoteField::Id => vote.leader.to_string(),
             };
             let class = match field.cmp(&decided_by) {
-                std::cmp::Ordering::Equal if vote == had.max(heard) => "cell winner",
+                std::cmp::Ordering::Equal if (vote == heard) == switched => "cell winner",
                 std::cmp::Ordering::Greater => "cell quiet",
                 _ => "cell",
             };
             cells.push(text(class, middle + x, row(index), value));
         }
-        if field <= decided_by {
+        // With the rule broken, fields that differ are passed over.
+        if field == decided_by || (field < decided_by && (decided_by != VoteField::Id || had.has_same_history(heard))) {
             let (class, verdict) =
                 if field == decided_by { ("cell winner", Phrase::Wins) } else { ("cell tie", Phrase::Tie) };
             cells.push(text(class, middle + x, row(3), verdict));

@@ -12,6 +12,7 @@ pub const CLIENT_HEIGHT: f64 = 54.0;
 const CLIENT_PITCH: f64 = 76.0;
 /// Room for a server's two lines of notes.
 const NOTES_HEIGHT: f64 = 32.0;
+const CARD_BAND: f64 = 104.0;
 const MARGIN: f64 = 10.0;
 /// Narrower than this, clients go in rows under the ring and not in columns beside it.
 const COLUMNS_WIDTH_MIN: f64 = 640.0;
@@ -176,10 +177,10 @@ fn slots(width: f64, height: f64, clients: usize) -> (Vec<Point>, Rect) {
         let y = height - (rows - index / across) as f64 * CLIENT_PITCH + CLIENT_HEIGHT / 2.0;
         point(width * ((index % across) as f64 + 0.5) / across as f64, y)
     };
-    (
-        (0..rows * across).map(slot).collect(),
-        Rect::new(point(width / 2.0, ring_height / 2.0), width - 2.0 * MARGIN, ring_height),
-    )
+    // Nor is there room beside the ring for a card.
+    let ring =
+        Rect::new(point(width / 2.0, (ring_height + CARD_BAND) / 2.0), width - 2.0 * MARGIN, ring_height - CARD_BAND);
+    ((0..rows * across).map(slot).collect(), ring)
 }
 
 #[cfg(test)]

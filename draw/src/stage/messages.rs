@@ -25,6 +25,8 @@ struct Flight<'a> {
     progress: f64,
     words: String,
     look: Look,
+    /// A vote that the caption is not about, and must not be taken for one that it is.
+    aside: bool,
 }
 
 enum Look {
@@ -44,6 +46,7 @@ pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, tim
         let ahead = flights.last().filter(|ahead| (ahead.message.from, ahead.message.to) == (message.from, message.to));
         let limit = ahead
             .map_or(if message.stalled { STALLED } else { 1.0 }, |ahead| ahead.progress - 9.0 / (end - start).length());
+        let aside = message.vote.is_some() && !step.sent.contains(&message.serial) && step.note.actor.is_some();
         flights.push(Flight {
             message,
             start,
@@ -51,6 +54,7 @@ pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, tim
             progress: progress.min(limit).max(0.02),
             words: label::message(message),
             look: Look::Dot,
+            aside,
         });
     }
 
@@ -158,7 +162,7 @@ impl Flight<'_> {
             Some(Kind::Event | Kind::SetWatches) => "event",
             Some(Kind::Request | Kind::Reply | Kind::Connect | Kind::Sync | Kind::Revalidate) => "request",
         };
-        classes!("message", tone)
+        classes!("message", tone, self.aside.then_some("aside"))
     }
 
     /// The way that it has come and an arrowhead, or just a dot.

@@ -38,7 +38,7 @@ pub struct StageProps {
 #[component]
 pub fn Stage(props: &StageProps) -> Html {
     let StageProps { view, step, time, size, .. } = props;
-    let voters = view.servers.iter().filter(|server| server.voter).count();
+    let voters = view.voters();
     let homes: Vec<ServerId> = view.clients.iter().map(|client| client.home).collect();
     let layout = use_memo((*size, voters, view.servers.len(), homes), |(size, voters, servers, homes)| {
         Layout::new(*size, *voters, *servers, homes)

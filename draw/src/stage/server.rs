@@ -38,7 +38,7 @@ pub fn draw(server: &ServerView, view: &View, layout: &Layout, time: f64) -> (St
         circle("body", Point::default(), radius),
         text("name", 0.0, 1.0 + lower, server.id),
         text("role", 0.0, 16.0 * scale + lower, role),
-        text("note", 0.0, near, standing(server, view.quorum, layout.crowded)),
+        text("note", 0.0, near, standing(server, view, layout.crowded)),
     ];
     if crowned {
         let corners = [(-10, -16), (-11, -28), (-5, -22), (0, -30), (5, -22), (11, -28), (10, -16)];
@@ -59,18 +59,20 @@ pub fn draw(server: &ServerView, view: &View, layout: &Layout, time: f64) -> (St
     (format!("{} {role}", server.id), group(class, parts))
 }
 
-fn standing(server: &ServerView, quorum: u8, crowded: bool) -> String {
+fn standing(server: &ServerView, view: &View, crowded: bool) -> String {
     let phrase = match (server.phase, server.ballot) {
         (None, _) => Phrase::DiskKept,
         (_, Some(ballot)) => {
             let phrase = if crowded { Phrase::BacksShort } else { Phrase::Backs };
-            return fill!(phrase, leader = ballot.backs, count = ballot.backers.count().min(quorum), quorum = quorum)
+            return fill!(phrase, leader = ballot.backs, count = ballot.backers.count(), voters = view.voters())
                 .to_string();
         }
         (Some(Phase::Election), None) => Phrase::NoLeader,
         (Some(Phase::Discovery), _) => Phrase::Discovering,
         (Some(Phase::Synchronization), _) => Phrase::Syncing,
         _ if server.state != Some(ServerState::Leading) => Phrase::AppliedUpTo,
+        // It does not know yet.
+        _ if view.leader != Some(server.id) && !crowded => Phrase::Deposed,
         _ if crowded => Phrase::LeadingShort,
         _ => Phrase::Leading,
     };

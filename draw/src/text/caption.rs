@@ -10,7 +10,7 @@ use zooscope_core::{Code, Host, Note, Op, Path, SyncReason, TxnBody, Vote, VoteF
 
 use crate::fill;
 use crate::text::label::{self, duration, servers, shorten};
-use crate::text::{Phrase, Text};
+use crate::text::{Phrase, Text, guarantee};
 
 struct Narrator<'a> {
     actor: Option<Host>,
@@ -35,6 +35,7 @@ pub fn caption(note: &Note, names: &Names) -> Text {
         Event::Service(event) => narrator.service(event),
         Event::Client(event) => narrator.client(event),
         Event::Lock(event) => narrator.lock(event),
+        Event::Violation(violation) => guarantee::breach(violation, names),
     }
 }
 
@@ -50,7 +51,14 @@ impl Narrator<'_> {
             say!(self, if to.is_some() { on_link } else { on_disk }, other = other.unwrap_or_default(), time = time)
         };
         match event {
-            Scene::Booted { voters, quorum } => {
+            Scene::Booted { voters, broken: Some(rule), .. } => say!(
+                self,
+                Phrase::BootedBroken,
+                count = voters.count(),
+                rule = rule.name(),
+                effect = guarantee::effect(*rule)
+            ),
+            Scene::Booted { voters, quorum, .. } => {
                 let phrase =
                     [Phrase::BootedNone, Phrase::BootedAlone, Phrase::Booted][usize::from(voters.count().min(2))];
                 say!(self, phrase, count = voters.count(), servers = servers(*voters), quorum = quorum)
@@ -86,8 +94,8 @@ impl Narrator<'_> {
                 say!(self, Phrase::ElectionBegan, round = round, epoch = epoch, zxid = zxid)
             }
             Election::Began { vote: None, .. } => say!(self, Phrase::ObserverAsks),
-            Election::RoundJoined { from, round, backs } => {
-                say!(self, Phrase::RoundJoined, other = from, round = round, leader = backs)
+            Election::RoundJoined { from, round } => {
+                say!(self, Phrase::RoundJoined, other = from, round = round)
             }
             Election::VoteChanged { had, heard, decided_by, .. } => match decided_by {
                 VoteField::Epoch => {
@@ -96,10 +104,14 @@ impl Narrator<'_> {
                 VoteField::Zxid => {
                     say!(self, Phrase::SwitchedByZxid, leader = heard.leader, heard = heard.zxid, had = had.zxid)
                 }
+                VoteField::Id if !had.has_same_history(heard) => {
+                    say!(self, Phrase::SwitchedBlindly, leader = heard.leader)
+                }
                 VoteField::Id => say!(self, Phrase::SwitchedById, leader = heard.leader),
             },
             Election::VoteKept { had, heard, decided_by, .. } => {
-                let phrase = [Phrase::KeptByEpoch, Phrase::KeptByZxid, Phrase::KeptById][decided_by as usize];
+                let by_id = if had.has_same_history(heard) { Phrase::KeptById } else { Phrase::KeptBlindly };
+                let phrase = [Phrase::KeptByEpoch, Phrase::KeptByZxid, by_id][decided_by as usize];
                 say!(self, phrase, leader = had.leader, loser = heard.leader)
             }
             Election::QuorumSeen { candidate, backers, wait } => {
@@ -142,8 +154,14 @@ impl Narrator<'_> {
                     zxid = last_zxid
                 )
             }
-            Recovery::EpochAgreed { epoch, by } => {
-                say!(self, Phrase::EpochAgreed, epoch = epoch, servers = servers(by))
+            Recovery::EpochStoredEarly { epoch } => say!(self, Phrase::EpochStoredEarly, epoch = epoch),
+            Recovery::EpochAgreed { epoch, by, compared } => {
+                say!(
+                    self,
+                    if compared { Phrase::EpochAgreed } else { Phrase::EpochAgreedBlindly },
+                    epoch = epoch,
+                    servers = servers(by)
+                )
             }
             Recovery::SyncChosen { learner, theirs, reason, txns } => {
                 let (phrase, last) = match reason {
@@ -153,14 +171,23 @@ impl Narrator<'_> {
                     SyncReason::AheadInSnapshot => (Phrase::SyncAheadInSnapshot, theirs),
                     SyncReason::OutOfWindow => (Phrase::SyncOutOfWindow, theirs),
                     SyncReason::Diverged => (Phrase::SyncDiverged, theirs),
+                    SyncReason::StraysKept => (Phrase::SyncStraysKept, theirs),
                 };
                 let count = fill!(if txns == 1 { Phrase::OneTransaction } else { Phrase::Transactions }, count = txns);
                 say!(self, phrase, other = learner, zxid = theirs, last = last, count = count)
             }
             Recovery::Truncated { to, from } => say!(self, Phrase::Truncated, to = to, from = from),
-            Recovery::Synced { mode, epoch } => say!(self, Phrase::Synced, mode = mode, epoch = epoch),
-            Recovery::Established { epoch, by } => {
-                say!(self, Phrase::Established, epoch = epoch, servers = servers(by))
+            Recovery::Synced { mode, epoch, stored } => {
+                say!(self, if stored { Phrase::Synced } else { Phrase::SyncedInMemory }, mode = mode, epoch = epoch)
+            }
+            Recovery::Established { epoch, by, last } => {
+                say!(
+                    self,
+                    if last.counter == 0 { Phrase::EstablishedEmpty } else { Phrase::Established },
+                    epoch = epoch,
+                    zxid = last,
+                    servers = servers(by)
+                )
             }
             Recovery::UpToDate { leader, observer } => {
                 say!(self, if observer { Phrase::ObserverUpToDate } else { Phrase::FollowerUpToDate }, leader = leader)
@@ -215,6 +242,7 @@ impl Narrator<'_> {
                     )
                 }
             }
+            Broadcast::AckedEarly { zxid, .. } => say!(self, Phrase::AckedEarly, zxid = zxid),
             Broadcast::Logged { zxid, leader } => say!(self, Phrase::Logged, zxid = zxid, leader = leader),
             Broadcast::AckCounted { zxid, from, acks, quorum } => {
                 let phrase =
@@ -245,6 +273,9 @@ impl Narrator<'_> {
                         say!(self, Phrase::RefusedBehind, client = client, seen = seen, applied = applied)
                     }
                 }
+            }
+            Service::AdmittedAhead { client, seen, applied } => {
+                say!(self, Phrase::AdmittedAhead, client = self.names.of(*client), seen = seen, applied = applied)
             }
             Service::SessionRequested { client, .. } => {
                 say!(self, Phrase::SessionRequested, client = self.names.of(*client))
@@ -314,10 +345,10 @@ impl Narrator<'_> {
                 say!(self, Phrase::Notified, event = format!("{kind:?}"), path = label::path(path))
             }
             Client::Typed { command } => say!(self, Phrase::Queued, command = shorten(command, 40)),
-            Client::Finished { command, lines, error, .. } => {
+            Client::Finished { command, lines, error, is_write, .. } => {
                 let answer = lines.first().map(|line| shorten(line, 56) + if lines.len() > 1 { " …" } else { "" });
                 let phrase = match answer {
-                    _ if *error == Some(Code::ConnectionLoss) => Phrase::FinishedInDoubt,
+                    _ if *is_write && *error == Some(Code::ConnectionLoss) => Phrase::FinishedInDoubt,
                     Some(_) => Phrase::FinishedWith,
                     None => Phrase::Finished,
                 };

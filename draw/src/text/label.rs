@@ -138,6 +138,7 @@ pub fn belief(client: &ClientView) -> (String, &'static str) {
         (KeeperState::Closed, _) => (Phrase::Closed, "gone"),
         (_, Some(Belief::Holding)) => (Phrase::HoldingLock, "holder"),
         _ if client.power == Power::Paused => (Phrase::Frozen, "adrift"),
+        (KeeperState::SyncConnected, _) if !client.connected => (Phrase::LinkBroken, "adrift"),
         _ if !client.connected && client.session.is_some() => (Phrase::Reconnecting, "adrift"),
         _ if !client.connected => (Phrase::Connecting, "adrift"),
         (_, Some(Belief::Leaving)) => (Phrase::ReleasingLock, "leaving"),

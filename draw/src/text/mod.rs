@@ -2,6 +2,7 @@
 
 mod caption;
 mod catalogue;
+pub mod guarantee;
 pub mod label;
 
 use std::fmt::{self, Display};

@@ -1,4 +1,4 @@
-//! The buttons above the stage. Each writes lines that take no time, so any can be pressed at any moment.
+//! The buttons above the stage. Each adds lines to the scenario at the moment shown, so any can be pressed at any time.
 
 use yew::prelude::*;
 use zooscope_core::event::{Client, Event};
@@ -23,7 +23,7 @@ pub fn Buttons(props: &PanelProps) -> Html {
         let onclick = props.driver.on::<MouseEvent>(move |player| {
             player.stop_gliding();
             if let Ok(lines) = lines(player.timeline(), &player.timeline().view()) {
-                player.act_or_report(&lines);
+                player.press(&lines);
             }
         });
         html! { <button disabled={lines_now.is_err()} {title} {onclick}>{ name.text() }</button> }
@@ -34,7 +34,7 @@ pub fn Buttons(props: &PanelProps) -> Html {
             <div>
                 { button(Phrase::Write, write) }
                 { button(Phrase::Watch, watch) }
-                { button(Phrase::QueueForLock, |_, view| queue_for_lock(view)) }
+                { button(Phrase::QueueForLock, queue_for_lock) }
                 { button(Phrase::Unlock, |_, view| unlock(view)) }
             </div>
             <div class="faults">
@@ -63,15 +63,21 @@ fn watch(timeline: &Timeline, view: &View) -> Lines {
     Ok(order(view, 1, &format!("{} -w {NODE}", if timeline.has_node(NODE) { "get" } else { "stat" })))
 }
 
-fn queue_for_lock(view: &View) -> Lines {
+fn queue_for_lock(timeline: &Timeline, view: &View) -> Lines {
     let is_queued = |client: &ClientView| {
         client.locks.iter().any(|lock| lock.belief != Belief::Leaving)
             || client.commands.iter().any(|command| command.starts_with("lock"))
     };
-    let outside = (0..3).filter(|&part| !actor(view, part).1.is_some_and(is_queued));
-    Some(outside.map(|part| order(view, part, &format!("lock {LOCK}"))).collect::<String>())
-        .filter(|lines| !lines.is_empty())
-        .ok_or(Phrase::NeedsRoom)
+    let outside: Vec<usize> = (0..3).filter(|&part| !actor(view, part).1.is_some_and(is_queued)).collect();
+    if outside.is_empty() || timeline.run().errand().contains(" joins ") {
+        return Err(Phrase::NeedsRoom);
+    }
+    // They take turns. A race of three is hard to follow.
+    let names: Vec<String> = outside.iter().map(|&part| actor(view, part).0).collect();
+    let turns =
+        names.windows(2).map(|pair| format!("until {} joins {LOCK} or 5s\n{}> lock {LOCK} &\n", pair[0], pair[1]));
+    let declarations = outside.iter().map(|&part| declaration(view, part));
+    Ok(declarations.chain([format!("{}> lock {LOCK} &\n", names[0])]).chain(turns).collect())
 }
 
 fn unlock(view: &View) -> Lines {
@@ -107,11 +113,15 @@ fn restart(view: &View) -> Lines {
 }
 
 /// Has the client that plays this part run a command, and declares it first if need be.
-fn order(view: &View, part: usize, command: &str) -> String {
-    let (name, client) = actor(view, part);
-    let declaration =
-        if client.is_some() { String::new() } else { format!("client {name}{} &\n", servers_for(view, part)) };
-    format!("{declaration}{name}> {command} &\n")
+pub fn order(view: &View, part: usize, command: &str) -> String {
+    format!("{}{}> {command} &\n", declaration(view, part), actor(view, part).0)
+}
+
+fn declaration(view: &View, part: usize) -> String {
+    match actor(view, part) {
+        (name, None) => format!("client {name}{} &\n", servers_for(view, part)),
+        (_, Some(_)) => String::new(),
+    }
 }
 
 /// The parts go to the first names whose clients can act, or do not exist yet.

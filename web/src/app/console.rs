@@ -7,7 +7,9 @@ use zooscope_core::view::ClientView;
 use zooscope_core::{ClientId, Host, Power, Timeline};
 use zooscope_draw::text::{Phrase, label};
 
-use crate::app::{PanelProps, tab};
+use crate::app::{PanelProps, buttons, tab};
+use crate::player::Player;
+use zooscope_core::scenario::{Error, Hint, Problem};
 
 const LINES_SHOWN: usize = 150;
 
@@ -39,11 +41,11 @@ pub fn Console(PanelProps { driver, view, .. }: &PanelProps) -> Html {
                 return;
             };
             let typed = input.value();
-            // Nothing waits for the reply, so that a later click cannot cut the command short.
-            let line = name
-                .as_ref()
-                .map_or(typed.clone(), |name| format!("{name}> {} &", typed.trim_end().trim_end_matches(" &")));
-            remarks.set(match driver.change(|player| player.act(&line)) {
+            if typed.trim().eq_ignore_ascii_case("help") {
+                input.set_value("");
+                return remarks.set(vec![Phrase::Help.to_string()]);
+            }
+            remarks.set(match driver.change(|player| submit(player, name.as_deref(), typed.trim())) {
                 Ok(hints) => {
                     input.set_value("");
                     hints.iter().map(|hint| hint.advice.to_string()).collect()
@@ -71,6 +73,20 @@ pub fn Console(PanelProps { driver, view, .. }: &PanelProps) -> Html {
     }
 }
 
+/// A statement works in a client's tab, and a command in the cluster's.
+fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<Vec<Hint>, Error> {
+    // Nothing waits for the reply, so that a later click cannot cut the command short.
+    let command = typed.trim_end_matches(" &");
+    let as_statement = player.act(typed);
+    match (as_statement.as_ref().map_err(|error| &error.problem), client) {
+        (Err(Problem::NoPrompt(_) | Problem::Unknown { what: "statement", .. }), Some(name)) => {
+            player.act(&format!("{name}> {command} &"))
+        }
+        (Err(Problem::NoPrompt(_)), None) => player.act(&buttons::order(&player.timeline().view(), 0, command)),
+        _ => as_statement,
+    }
+}
+
 fn session(timeline: &Timeline, client: &ClientView) -> Vec<Html> {
     let mut lines = Vec::new();
     if client.power != Power::Down && !client.commands.is_empty() {
@@ -84,7 +100,9 @@ fn session(timeline: &Timeline, client: &ClientView) -> Vec<Html> {
             Event::Client(Client::Finished { lines: printed, .. }) => {
                 lines.extend(printed.iter().rev().take(LINES_SHOWN).map(|text| line("answer", text)))
             }
-            Event::Client(Client::Printed { line: text }) => lines.push(line("watched", text)),
+            Event::Client(Client::Printed { line: text }) => {
+                lines.push(line(if text.contains("type:None") { "answer" } else { "watched" }, text))
+            }
             _ => {}
         }
     }

@@ -1,8 +1,9 @@
 //! A short tour for a newcomer. A stop is ticked when the run has shown it, however that came about.
 
 use yew::prelude::*;
-use zooscope_core::Step;
 use zooscope_core::event::{Client, Event, Lock, Recovery, Scene, Service};
+use zooscope_core::view::View;
+use zooscope_core::{Power, Step};
 use zooscope_draw::fill;
 use zooscope_draw::text::Phrase;
 
@@ -38,11 +39,16 @@ pub fn Guide(props: &PanelProps) -> Html {
             </li>
         }
     });
+    let View { servers, quorum, .. } = &*props.view;
+    let running = servers.iter().filter(|server| server.voter && server.power != Power::Down).count();
+    let is_stuck = running < usize::from(*quorum);
+    let advice = if is_stuck { Phrase::GuideNoQuorum } else { open.map_or(Phrase::GuideDone, |stop| STOPS[stop].1) };
+    let advice = fill!(advice, count = running, voters = props.view.voters(), quorum = quorum);
     html! {
         <section class="panel guide">
             <h2>{ Phrase::GuideTitle.text() }</h2>
             <ol>{ for stops }</ol>
-            <p>{ fill!(open.map_or(Phrase::GuideDone, |stop| STOPS[stop].1)).html() }</p>
+            <p class={classes!(is_stuck.then_some("stuck"))}>{ advice.html() }</p>
         </section>
     }
 }
@@ -53,9 +59,7 @@ fn stops_seen(steps: &[Step]) -> [bool; 6] {
     for step in steps {
         match &step.note.event {
             Event::Recovery(Recovery::Established { .. }) => (elected, replaced) = (true, replaced || crashed),
-            Event::Client(Client::Finished { command, error: None, .. }) => {
-                written |= command.starts_with("create ") || command.starts_with("set ");
-            }
+            Event::Client(Client::Finished { is_write: true, error: None, .. }) => written = true,
             Event::Client(Client::Notified { .. }) => fired = true,
             Event::Lock(Lock::Releasing { .. }) => (released, expired) = (true, false),
             Event::Service(Service::SessionExpired { .. }) => (released, expired) = (false, true),

@@ -36,11 +36,12 @@ pub fn Inspector(props: &PanelProps) -> Html {
         (Phrase::Isolate, format!("partition {name} |{others}"), power != Power::Down && !others.is_empty()),
     ];
     let buttons = actions.into_iter().filter(|action| action.2).map(|(name, line, _)| {
-        html! { <button title={line.clone()} onclick={props.driver.on::<MouseEvent>(move |player| player.act_or_report(&line))}>{ name.text() }</button> }
+        html! { <button title={line.clone()} onclick={props.driver.on::<MouseEvent>(move |player| player.press(&line))}>{ name.text() }</button> }
     });
     html! {
         <section class="panel inspector">
             <h3>{ name.clone() }<small>{ state }</small></h3>
+            <button class="close" aria-label={Phrase::Close.text()} onclick={props.on_select.reform(|_| None)}>{ "×" }</button>
             <dl>{ for facts.into_iter().map(|(term, value)| html! { <><dt>{ term }</dt><dd>{ value }</dd></> }) }</dl>
             <div class="actions">{ for buttons }</div>
         </section>
@@ -48,7 +49,13 @@ pub fn Inspector(props: &PanelProps) -> Html {
 }
 
 fn glossary() -> Html {
-    let words = [Phrase::GlossaryEpoch, Phrase::GlossaryZxid, Phrase::GlossaryQuorum, Phrase::GlossarySession];
+    let words = [
+        Phrase::GlossaryEpoch,
+        Phrase::GlossaryZxid,
+        Phrase::GlossaryQuorum,
+        Phrase::GlossarySession,
+        Phrase::GlossarySync,
+    ];
     html! {
         <section class="panel inspector glossary">
             <h2>{ Phrase::GlossaryTitle.text() }</h2>

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 use zooscope_core::view::{Column, Held, Names, ServerView, View};
-use zooscope_core::{Power, Timeline};
+use zooscope_core::{Power, Timeline, TxnBody};
 use zooscope_draw::text::{Phrase, label};
 
 /// In pixels, as in the style sheet.
@@ -44,6 +44,7 @@ fn cell(column: &Column, server: &ServerView, names: &Names) -> Html {
         Some(Held::Logged) => ("logged", label::txn_brief(txn, names)),
         Some(Held::Applied) => ("applied", label::txn_brief(txn, names)),
     };
+    let refused = matches!(txn.body, TxnBody::Error(_) | TxnBody::MultiError { .. }).then_some("refused");
     let title = format!("{:#x}: {}", txn.zxid.bits(), label::txn(txn, names).trim_end_matches(','));
-    html! { <td><div class={classes!(class, format!("epoch{}", txn.zxid.epoch % 4))} {title}>{ words }</div></td> }
+    html! { <td><div class={classes!(class, refused, format!("epoch{}", txn.zxid.epoch % 4))} {title}>{ words }</div></td> }
 }

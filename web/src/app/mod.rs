@@ -1,8 +1,10 @@
 //! The element's full form. Every panel reads the timeline, and changes the world only by adding scenario lines.
 
+mod breaches;
 mod buttons;
 mod console;
 mod guide;
+mod header;
 mod inspector;
 mod locks;
 mod logs;
@@ -14,12 +16,9 @@ use std::rc::Rc;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 use zooscope_core::Host;
-use zooscope_core::scenario::Scenario;
 use zooscope_core::view::View;
-use zooscope_draw::text::Phrase;
 
 use crate::driver::{Driver, DriverProps};
-use crate::player::Player;
 use crate::theatre::{Frame, Theatre, use_view};
 
 /// A panel is drawn again only when the world shown has changed, and not on every frame.
@@ -44,9 +43,13 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
     let panel = PanelProps { driver: driver.clone(), view: view.clone(), selected, on_select: on_select.clone() };
     html! {
         <div class="app">
-            <Header ..panel.clone() />
+            <header::Header ..panel.clone() />
             <div class="side left">
-                <guide::Guide ..panel.clone() />
+                if view.broken_rules.is_empty() && view.violations.is_empty() {
+                    <guide::Guide ..panel.clone() />
+                } else {
+                    <breaches::Breaches ..panel.clone() />
+                }
                 <inspector::Inspector ..panel.clone() />
             </div>
             <div class="middle">
@@ -62,30 +65,6 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
                 <console::Console ..panel />
             </div>
         </div>
-    }
-}
-
-#[component]
-fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
-    let voters = view.servers.iter().filter(|server| server.voter).count();
-    let driver = driver.clone();
-    let restart = Callback::from(move |voters: usize| {
-        if let Ok(scenario) = Scenario::parse(&format!("servers {voters}")) {
-            driver.change(|player| player.replace(scenario));
-            driver.change(Player::play);
-        }
-    });
-    let options = (1..=15).map(|count| html! { <option selected={count == voters}>{ count }</option> });
-    html! {
-        <header>
-            <h1>{ "Zooscope" }</h1>
-            <p>{ Phrase::Tagline.text() }</p>
-            <label>
-                { Phrase::Servers.text() }
-                <select key={voters} onchange={restart.reform(|event| chosen(&event) + 1)}>{ for options }</select>
-            </label>
-            <button onclick={restart.reform(move |_| voters)}>{ Phrase::StartOver.text() }</button>
-        </header>
     }
 }
 

@@ -45,13 +45,11 @@ pub fn Tree(props: &PanelProps) -> Html {
     }
 }
 
-/// A watch is only on its client's own server, so that is where there is most to see.
+/// A watch is only on its client's own server, and it is the second client that the Watch button uses.
 fn most_telling(view: &View) -> ServerId {
     let is_up = |server: &ServerId| view.servers[server.index()].power != Power::Down;
-    let watchers = view.clients.iter().filter(|client| client.power != Power::Down && !client.watching.is_empty());
     let everyone = view.servers.iter().rev().map(|server| server.id);
-    let mut candidates =
-        watchers.chain(view.clients.iter().skip(1)).map(|client| client.server).chain(view.leader).chain(everyone);
+    let mut candidates = view.clients.iter().skip(1).map(|client| client.home).chain(view.leader).chain(everyone);
     candidates.find(is_up).unwrap_or(ServerId(1))
 }
 

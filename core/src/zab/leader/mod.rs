@@ -151,7 +151,9 @@ impl Leader {
         out.set_timer(Timer::Learner(learner), link.patience(me));
         match packet {
             QuorumPacket::Ack(zxid) if link.progress == Progress::UpToDate => {
-                link.unacked.pop_front();
+                if link.unacked.front().is_some_and(|oldest| oldest.0 == zxid) {
+                    link.unacked.pop_front();
+                }
                 self.on_ack(me, learner, zxid, out);
             }
             QuorumPacket::Relay(relay) => me.upcalls.push_back(Upcall::Relay(socket, relay)),

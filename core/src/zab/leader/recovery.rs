@@ -7,8 +7,9 @@
 use crate::event::{Dropped, Recovery};
 use crate::ids::{ServerSet, Zxid};
 use crate::io::{Outbox, Timer};
+use crate::names::Rule;
 use crate::zab::leader::{Leader, Progress, Stage};
-use crate::zab::{DiskWrite, QuorumPacket, Replica, SyncReason};
+use crate::zab::{DiskWrite, QuorumPacket, Replica, SyncMode, SyncReason};
 
 impl Leader {
     /// Starts one of the three waits. The leader's own answer counts, so a lone voter passes at once.
@@ -26,7 +27,11 @@ impl Leader {
                 self.await_quorum(Stage::AwaitingAckEpoch, me, out);
             }
             (Stage::StoringCurrentEpoch, DiskWrite::CurrentEpoch(_)) => {
-                out.emit(Recovery::EpochAgreed { epoch: self.epoch, by: self.answered });
+                out.emit(Recovery::EpochAgreed {
+                    epoch: self.epoch,
+                    by: self.answered,
+                    compared: !me.config.breaks(Rule::VoteByHistory),
+                });
                 self.await_quorum(Stage::AwaitingNewLeaderAck, me, out);
             }
             _ => {}
@@ -49,7 +54,9 @@ impl Leader {
                 let theirs =
                     current_epoch.filter(|_| self.stage == Stage::AwaitingAckEpoch).map(|epoch| (epoch, last_zxid));
                 // The leader never fetches history. It must not count a learner that may know more than it does.
-                if theirs > Some((me.current_epoch, me.database.last_processed)) {
+                if theirs > Some((me.current_epoch, me.database.last_processed))
+                    && !me.config.breaks(Rule::VoteByHistory)
+                {
                     return self.drop_link(learner, Dropped::NewerHistory, out);
                 }
                 theirs.is_some()
@@ -105,11 +112,16 @@ impl Leader {
     /// All in one step, so that no proposal falls between the catching up and the live stream.
     fn send_history(&mut self, me: &Replica, index: usize, theirs: Zxid, oldest: Zxid, out: &mut Outbox) {
         let link = &mut self.links[index];
-        let reason = SyncReason::of(theirs, oldest, &me.database);
-        let missing = me.database.committed_log.iter().filter(|txn| reason == SyncReason::Behind && txn.zxid > theirs);
+        let mut reason = SyncReason::of(theirs, oldest, &me.database);
+        // A SNAP would remove the stray proposals as well as a TRUNC does, so the switch covers both.
+        if reason.has_strays() && me.config.breaks(Rule::Truncate) {
+            reason = SyncReason::StraysKept;
+        }
+        let missing =
+            me.database.committed_log.iter().filter(|txn| reason.mode() == SyncMode::Diff && txn.zxid > theirs);
         out.emit(Recovery::SyncChosen { learner: link.learner, theirs, reason, txns: missing.clone().count() });
         let first = match reason {
-            SyncReason::Level | SyncReason::Behind => QuorumPacket::Diff,
+            SyncReason::Level | SyncReason::Behind | SyncReason::StraysKept => QuorumPacket::Diff,
             SyncReason::Ahead { last } => QuorumPacket::Trunc(last),
             _ => QuorumPacket::Snap(me.database.snapshot()),
         };
@@ -129,7 +141,7 @@ impl Leader {
         self.stage = Stage::Broadcast;
         self.last_proposed = Zxid::start_of(self.epoch);
         me.database.last_processed = self.last_proposed;
-        out.emit(Recovery::Established { epoch: self.epoch, by: self.answered });
+        out.emit(Recovery::Established { epoch: self.epoch, by: self.answered, last: me.database.tree.lineage.last });
         out.cancel_timer(Timer::InitLimit);
         out.set_timer(Timer::Ping, me.config.tick_time / 2);
         me.start_serving();

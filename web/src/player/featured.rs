@@ -4,8 +4,8 @@
 
 use std::mem::discriminant;
 
-use zooscope_core::event::{Broadcast, Client, Election, Event, Lock, Recovery, Service};
-use zooscope_core::{Duration, Step};
+use zooscope_core::event::{Client, Election, Event, Lock, Recovery, Service};
+use zooscope_core::{Duration, Step, SyncReason};
 
 /// How far back a step of the same kind still makes this one an echo.
 const MEMORY: Duration = Duration::seconds(2);
@@ -20,9 +20,9 @@ pub fn is_featured(steps: &[Step]) -> bool {
     if elected || opens_story(event) || is_outcome(event) {
         return true;
     }
-    let twice =
-        matches!(event, Event::Election(Election::VoteChanged { .. }) | Event::Broadcast(Broadcast::AckCounted { .. }));
-    let mut echoes = 0;
+    if is_detail(event) {
+        return false;
+    }
     for earlier in before.iter().rev().take(MEMORY_STEPS).map(|step| &step.note) {
         if note.time - earlier.time > MEMORY || opens_story(&earlier.event) {
             break;
@@ -31,9 +31,33 @@ pub fn is_featured(steps: &[Step]) -> bool {
         if is_replication(event) && matches!(earlier.event, Event::Lock(_) | Event::Client(Client::Created { .. })) {
             return false;
         }
-        echoes += usize::from(is_same_kind(event, &earlier.event));
+        if is_same_kind(event, &earlier.event) {
+            return false;
+        }
     }
-    echoes <= usize::from(twice)
+    true
+}
+
+/// What the stage shows well enough, or a neighbouring caption sums up.
+fn is_detail(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Election(Election::VoteKept { .. } | Election::Decided { .. } | Election::RoundJoined { .. })
+            | Event::Recovery(
+                Recovery::Reported { .. }
+                    | Recovery::EpochAccepted { .. }
+                    | Recovery::SyncChosen { reason: SyncReason::Level, .. }
+                    | Recovery::Synced { stored: true, .. }
+                    | Recovery::UpToDate { .. }
+            )
+            | Event::Service(
+                Service::Applied { observer: false, .. }
+                    | Service::Revalidated { valid: true, .. }
+                    | Service::WatchesRestored { .. }
+            )
+            | Event::Client(Client::Resuming { .. })
+            | Event::Lock(Lock::Queued { .. } | Lock::ParentMade { .. } | Lock::Woken { deleted: false, .. })
+    )
 }
 
 fn opens_story(event: &Event) -> bool {
@@ -52,7 +76,14 @@ fn is_outcome(event: &Event) -> bool {
         Event::Recovery(Recovery::Established { .. } | Recovery::Truncated { .. })
             | Event::Service(Service::WatchFired { .. })
             | Event::Client(Client::Notified { .. } | Client::Finished { .. } | Client::Expired { .. })
-            | Event::Lock(Lock::Acquired { .. } | Lock::Waiting { .. } | Lock::Woken { .. } | Lock::GaveUp { .. })
+            | Event::Lock(
+                Lock::Acquired { .. }
+                    | Lock::Waiting { .. }
+                    | Lock::Woken { deleted: true, .. }
+                    | Lock::GaveUp { .. }
+                    | Lock::Requested { .. }
+            )
+            | Event::Violation(_)
     )
 }
 

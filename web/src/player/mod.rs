@@ -2,12 +2,16 @@
 //!
 //! The player slows until each hop takes about 0.7 s and each caption can be read, and hurries through idle stretches.
 
+mod featured;
+#[cfg(feature = "app")]
+mod sandbox;
+
 use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::{Error, Hint, Scenario};
 use zooscope_core::{Duration, Step, Time, Timeline};
 use zooscope_draw::text::{Text, caption};
 
-use crate::featured::is_featured;
+use crate::player::featured::is_featured;
 
 // Rates are simulated microseconds per real millisecond.
 const REAL_TIME: f64 = 1_000.0;
@@ -41,6 +45,12 @@ pub struct Player {
     revision: u64,
     /// Stands in for the caption until the next one.
     refusal: Option<String>,
+    /// A figure has nothing before `mark start`.
+    first_step: usize,
+    /// An action was taken while paused, and nothing will come of it until the world moves.
+    waits_for_play: bool,
+    #[cfg(feature = "app")]
+    chaotic: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,9 +77,14 @@ impl Player {
             rate: 0.0,
             revision: 0,
             refusal: None,
+            first_step: 0,
+            waits_for_play: false,
+            #[cfg(feature = "app")]
+            chaotic: false,
         };
         player.survey();
         player.rewind();
+        player.first_step = if endless { 0 } else { player.told };
         player
     }
 
@@ -88,6 +103,18 @@ impl Player {
     /// Why the run has stopped here, or why the last action was refused.
     pub fn failure(&self) -> Option<String> {
         self.refusal.clone().or_else(|| self.timeline.run().error().map(Error::to_string))
+    }
+
+    pub fn first_step(&self) -> usize {
+        self.first_step
+    }
+
+    pub fn is_endless(&self) -> bool {
+        self.endless
+    }
+
+    pub fn waits_for_play(&self) -> bool {
+        self.waits_for_play && !self.is_moving()
     }
 
     pub fn clock(&self) -> f64 {
@@ -160,7 +187,7 @@ impl Player {
 
     pub fn back(&mut self) {
         self.pause();
-        self.seek_step(self.timeline.position().saturating_sub(1));
+        self.seek_step(self.timeline.position().saturating_sub(1).max(self.first_step));
     }
 
     pub fn seek_step(&mut self, step: usize) {
@@ -180,24 +207,17 @@ impl Player {
         self.stop_gliding();
         let hints = self.jump(|timeline| timeline.act(lines));
         self.survey();
+        self.waits_for_play = true;
         hints
-    }
-
-    /// For a button, which has no place of its own to show why its lines were refused.
-    #[cfg(feature = "app")]
-    pub fn act_or_report(&mut self, lines: &str) {
-        self.refusal = self.act(lines).err().map(|error| error.problem.to_string());
-    }
-
-    /// Starts over with another scenario, at the same speed.
-    #[cfg(feature = "app")]
-    pub fn replace(&mut self, scenario: Scenario) {
-        *self = Self { speed: self.speed, revision: self.revision + 1, ..Self::new(scenario, self.endless) };
     }
 
     /// Plays on for some milliseconds of real time.
     pub fn elapse(&mut self, millis: f64) {
         let mut budget = millis * if self.is_playing() { self.speed() } else { 1.0 };
+        #[cfg(feature = "app")]
+        if self.chaotic && self.is_playing() && self.timeline.run().is_finished() {
+            self.add_chaos();
+        }
         if self.is_playing() {
             self.look_ahead();
         }
@@ -237,7 +257,9 @@ impl Player {
             return Some(if self.is_playing() { earliest.max(0.0) } else { 0.0 });
         }
         // The next caption must not come before this one has been read.
-        self.rate = gap.filter(|_| earliest > 0.0).map_or(rate, |gap| rate.min(gap / earliest));
+        // With nothing on the stage yet, though, there is nothing to slow down for.
+        let is_empty = self.told == 0 && self.is_playing() && self.timeline.quickest_work().is_none();
+        self.rate = gap.filter(|_| earliest > 0.0 && !is_empty).map_or(rate, |gap| rate.min(gap / earliest));
         Some(distance / self.rate)
     }
 
@@ -344,13 +366,11 @@ impl Player {
     }
 
     fn tell(&mut self) {
-        (self.told, self.refusal) = (self.timeline.position(), None);
+        (self.told, self.refusal, self.waits_for_play) = (self.timeline.position(), None, false);
         let per_character = match self.told().1.note.event {
-            // An author's words are new to every reader, and nothing moves while they stand.
-            Event::Scene(Scene::Said(_)) => 55.0,
-            // The first messages should be seen to move at once.
-            Event::Scene(Scene::Booted { .. }) => 10.0,
-            _ => 15.0,
+            // These are new to every reader, and the picture does not say them.
+            Event::Scene(Scene::Said(_)) | Event::Violation(_) => 50.0,
+            _ => 28.0,
         };
         self.unread = 500.0 + per_character * self.caption().to_string().chars().count().min(200) as f64;
     }
@@ -386,7 +406,7 @@ mod tests {
         {
             assert!(rest.any(|(caption, _)| caption.contains(words)), "{words}: {captions:#?}");
         }
-        assert!(captions.iter().all(|&(_, millis)| millis >= 1_000), "{captions:#?}");
+        assert!(captions.iter().all(|&(_, millis)| millis >= 1_400), "{captions:#?}");
     }
 
     #[test]

@@ -1,0 +1,97 @@
+//! `zooscope chaos`: runs a range of seeds on every core, and shrinks the first that fails.
+
+use std::ops::Range;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+use zooscope_core::Rule;
+use zooscope_core::chaos::{HardCase, Trial};
+use zooscope_core::scenario::Scenario;
+
+use crate::{Status, print, tell_violations};
+
+/// Seeds run in batches, so that the one reported is the first to fail, however the threads are scheduled.
+const BATCH: u64 = 200;
+/// A shorter range can miss a hard case by chance.
+const SEEDS_FOR_EVERY_CASE: u64 = 200;
+const LOG_EVERY: u64 = 10_000;
+/// Some failures shrink better than others, so a few are tried until one is this short.
+const SHORT_ENOUGH: usize = 24;
+const SHRINKS_MAX: usize = 6;
+
+pub fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
+    let number = |word: &str| {
+        word.trim().parse::<u64>().map_err(|_| format!("`{word}` is not a whole number; write a range such as 0..2000"))
+    };
+    let range = match text.split_once("..") {
+        Some((first, last)) if last.starts_with('=') => number(first)?..number(&last[1..])?.saturating_add(1),
+        Some((first, end)) => number(first)?..number(end)?,
+        None => number(text)?..number(text)?.saturating_add(1),
+    };
+    if range.is_empty() {
+        Err("the range is empty; A..B runs from A up to, but not including, B".to_owned())
+    } else {
+        Ok(range)
+    }
+}
+
+pub fn run(seeds: Range<u64>, rule: Option<Rule>) -> Status {
+    let total = seeds.end - seeds.start;
+    let style =
+        ProgressStyle::with_template("{wide_bar} {pos}/{len} seeds, {eta} left").expect("the template is valid");
+    let progress = ProgressBar::new(total).with_style(style);
+    let mut reached = vec![0u64; HardCase::ALL.len()];
+
+    for first in seeds.clone().step_by(BATCH as usize) {
+        let batch = (first..seeds.end.min(first.saturating_add(BATCH))).into_par_iter();
+        // A trial is tied to its thread, so only its summary comes back.
+        let summaries: Vec<_> = batch
+            .map(|seed| (seed, Trial::run(seed, rule).map(|trial| (trial.failure().is_some(), trial.reached))))
+            .inspect(|_| progress.inc(1))
+            .collect();
+        let mut failed = Vec::new();
+        for (seed, summary) in summaries {
+            let (has_failed, cases) =
+                summary.unwrap_or_else(|error| panic!("seed {seed} wrote a bad scenario: {error}"));
+            failed.extend(has_failed.then_some(seed));
+            reached.iter_mut().zip(HardCase::ALL).for_each(|(count, &case)| *count += u64::from(cases.includes(case)));
+        }
+        if !failed.is_empty() {
+            progress.finish_and_clear();
+            return report_failure(&failed, rule);
+        }
+        if progress.is_hidden() && progress.position().is_multiple_of(LOG_EVERY) {
+            eprintln!("{}/{total} seeds", progress.position());
+        }
+    }
+    progress.finish_and_clear();
+
+    eprintln!("Runs that reached each hard case:");
+    reached.iter().zip(HardCase::ALL).for_each(|(count, case)| eprintln!("{count:>9}  {}", case.name()));
+    if let Some(rule) = rule {
+        eprintln!("{total} seeds showed no harm to a client, with `{}` broken.", rule.name());
+    } else if total >= SEEDS_FOR_EVERY_CASE && reached.contains(&0) {
+        eprintln!("error: a hard case was never reached, so these {total} seeds prove too little.");
+        return Status::Failed;
+    } else {
+        eprintln!("{total} seeds passed: all guarantees held.");
+    }
+    Status::Fine
+}
+
+fn report_failure(seeds: &[u64], rule: Option<Rule>) -> Status {
+    eprintln!("Seed {} fails. Shrinking…", seeds[0]);
+    let mut shrunk: Vec<String> = Vec::new();
+    for &seed in seeds.iter().take(SHRINKS_MAX) {
+        shrunk.extend(Trial::run(seed, rule).map(|trial| trial.shrink()));
+        if shrunk.last().is_some_and(|text| text.lines().count() <= SHORT_ENOUGH) {
+            break;
+        }
+    }
+    let shortest = shrunk.into_iter().min_by_key(|text| text.lines().count()).unwrap_or_default();
+    print(&shortest);
+    if let Ok(scenario) = Scenario::parse(&shortest) {
+        tell_violations("the scenario", &scenario.run());
+    }
+    Status::Failed
+}

@@ -1,0 +1,131 @@
+//! Writes a scenario while running it, so that each line can be aimed at the state that the last one left.
+//!
+//! No line that it writes can fail or wait for ever, so any of them can be left out when the scenario is shrunk.
+
+use std::fmt::Display;
+
+use crate::chaos::Reached;
+use crate::ids::{ClientId, ServerId};
+use crate::random::{Random, Stream};
+use crate::scenario::{Error, Live, Output};
+use crate::sim::{Power, World};
+use crate::zab::ServerState;
+
+pub struct Director {
+    live: Live,
+    random: Random,
+    pub lines: Vec<String>,
+    pub reached: Reached,
+    /// Only a limit of the language can stop it.
+    pub error: Option<Error>,
+    /// Makes every written value different.
+    pub values_written: u32,
+}
+
+/// `play!(director, "crash {server}")` adds a line and runs it.
+macro_rules! play {
+    ($director:expr, $($line:tt)*) => {{
+        let line = format!($($line)*);
+        $director.play(line);
+    }};
+}
+pub(super) use play;
+
+impl Director {
+    pub fn new(opening: &str, seed: u64) -> Result<Self, Error> {
+        let (live, random) = (Live::new(opening)?, Random::new(seed, Stream::Chaos));
+        let values_written = opening.lines().count() as u32;
+        Ok(Self { live, random, lines: Vec::new(), reached: Reached::default(), error: None, values_written })
+    }
+
+    pub fn play(&mut self, line: String) {
+        if self.error.is_some() {
+            return;
+        }
+        self.reached.before_statement(self.live.world());
+        let reached = &mut self.reached;
+        let observe = |out: &Output, world: &World| out.notes.iter().for_each(|note| reached.observe(note, world));
+        self.error = self.live.add(&line, observe).err();
+        self.lines.push(line);
+    }
+
+    /// Applies a verb to some servers, if there are any.
+    pub fn play_on(&mut self, verb: &str, servers: &[ServerId]) {
+        if !servers.is_empty() {
+            play!(self, "{verb} {}", spaced(servers));
+        }
+    }
+
+    pub fn into_text(self) -> Result<String, Error> {
+        self.error.map_or(Ok(self.lines.join("\n")), Err)
+    }
+
+    pub fn world(&self) -> &World {
+        self.live.world()
+    }
+
+    pub fn name(&self, client: ClientId) -> String {
+        self.live.client_names()[client.index()].to_string()
+    }
+
+    pub fn client_count(&self) -> usize {
+        self.live.client_names().len()
+    }
+
+    pub fn has_client(&self, name: &str) -> bool {
+        self.live.client_names().iter().any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    pub fn below(&mut self, bound: u32) -> u32 {
+        self.random.below(bound)
+    }
+
+    pub fn one_in(&mut self, odds: u32) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> Option<T> {
+        items.get(self.below(items.len() as u32) as usize).cloned()
+    }
+
+    pub fn choose<T: Clone, const N: usize>(&mut self, items: [T; N]) -> T {
+        items[self.below(N as u32) as usize].clone()
+    }
+
+    pub fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
+        self.random.shuffle(&mut items);
+        items
+    }
+
+    pub fn servers(&self, power: Power) -> Vec<ServerId> {
+        self.world().config.servers().filter(|&id| self.world().machine(id).power == power).collect()
+    }
+
+    pub fn any_server(&mut self) -> ServerId {
+        ServerId(self.below((self.world().config.voters + self.world().config.observers).into()) as u8 + 1)
+    }
+
+    pub fn leader(&self) -> Option<ServerId> {
+        self.world().leader().map(|leader| leader.peer.me.id)
+    }
+
+    /// In a random order.
+    pub fn followers(&mut self) -> Vec<ServerId> {
+        let is_following = |&id: &ServerId| {
+            self.world().machine(id).server().is_some_and(|server| server.peer.state() == ServerState::Following)
+        };
+        let followers = self.world().config.voters().filter(is_following).collect();
+        self.shuffled(followers)
+    }
+
+    /// Those that are running, with a session that they do not know to have ended.
+    pub fn clients(&self) -> Vec<ClientId> {
+        let running =
+            self.world().clients().filter(|(_, machine, shell)| machine.power == Power::Up && shell.client.is_alive());
+        running.map(|(id, ..)| id).collect()
+    }
+}
+
+pub fn spaced(items: &[impl Display]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+}

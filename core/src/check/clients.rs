@@ -1,0 +1,182 @@
+//! The guarantees about replies. Each is checked, as its client receives it, against the model and against real time.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use crate::api::{Code, Op, Outcome, Response, ServerPacket, Write, Xid};
+use crate::check::history::Point;
+use crate::check::model::Stamp;
+use crate::check::proof::{Sighting, gist};
+use crate::check::watches::Vigil;
+use crate::check::{Checker, Guarantee};
+use crate::ids::{ClientId, Host, ServerId, SessionId, Zxid};
+use crate::io::Socket;
+use crate::time::Time;
+use crate::tree::{Txn, TxnBody};
+
+/// The model's outcome for a transaction that no outstanding request accounts for. No real write has it.
+pub const UNREQUESTED: Code = Code::ConnectionLoss;
+
+/// What one client has asked, and been told.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ledger {
+    pub session: Option<SessionId>,
+    pub socket: Option<Socket>,
+    /// Sent on this connection and not answered, oldest first.
+    pub unanswered: VecDeque<Call>,
+    /// Writes that no leader has proposed yet, answered with ConnectionLoss or not at all.
+    unproposed: VecDeque<(Xid, Rc<Op>)>,
+    /// The newest state that a reply has shown it, and its own last write.
+    seen: Point,
+    written: Point,
+    /// What had been acknowledged, to anyone, when it sent that write.
+    pub floor: Point,
+    pub vigil: Vigil,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Call {
+    xid: Xid,
+    op: Rc<Op>,
+    pub sent: Time,
+    /// The last write that anyone had had acknowledged by then.
+    not_before: Point,
+}
+
+impl Checker {
+    pub(super) fn on_request(&mut self, client: ClientId, xid: Xid, op: &Rc<Op>, now: Time) {
+        let ledger = &mut self.clients[client.index()];
+        ledger.unanswered.push_back(Call { xid, op: op.clone(), sent: now, not_before: self.acknowledged });
+        if let Op::Write(_) = **op {
+            ledger.unproposed.push_back((xid, op.clone()));
+        }
+    }
+
+    pub(super) fn on_connection_lost(&mut self, client: ClientId) {
+        let ledger = &mut self.clients[client.index()];
+        ledger.socket = None;
+        ledger.unanswered.clear();
+    }
+
+    /// Runs on the model the request that the client sent. Of the leader's transaction only the header is believed.
+    pub(super) fn on_proposed(&mut self, leader: ServerId, txn: &Rc<Txn>) {
+        let op = match txn.body {
+            // Which server a session belongs to is no part of the model.
+            TxnBody::Error(Code::SessionMoved) => Err(Code::SessionMoved),
+            TxnBody::CreateSession { timeout } => Ok(Rc::new(Op::Write(Write::CreateSession { timeout }))),
+            TxnBody::CloseSession if txn.cxid == 0 => Ok(Rc::new(Op::Write(Write::CloseSession))),
+            // A write from the session's previous server may be refused after later ones.
+            TxnBody::Error(Code::SessionExpired) => self.take_request(txn).ok_or(Code::SessionExpired),
+            // A deposed leader may propose a write that its session has left behind, but must never commit it.
+            _ => self.take_request(txn).ok_or(UNREQUESTED),
+        };
+        let stamp = Stamp { session: txn.session, zxid: txn.zxid, time: txn.time };
+        self.history.propose(leader, txn, |model, events| match &*op? {
+            Op::Write(write) => model.write(write, stamp, events),
+            _ => Ok(Response::Done),
+        });
+    }
+
+    /// Finds nothing if the write was proposed before, or a later one of its session has been answered.
+    fn take_request(&mut self, txn: &Txn) -> Option<Rc<Op>> {
+        let waiting = &mut self.clients.iter_mut().find(|ledger| ledger.session == Some(txn.session))?.unproposed;
+        let place = waiting.iter().position(|(xid, _)| *xid == txn.cxid)?;
+        waiting.remove(place).map(|(_, op)| op)
+    }
+
+    pub(super) fn on_answer(&mut self, client: ClientId, socket: Socket, packet: &ServerPacket) {
+        let Some(server) = socket.peer.server() else { return };
+        let ledger = &mut self.clients[client.index()];
+        match packet {
+            &ServerPacket::Connected { session, .. } => {
+                (ledger.session, ledger.socket) = (Some(session), Some(socket));
+                ledger.vigil.on_connected();
+            }
+            ServerPacket::Reply { xid, zxid, outcome } => {
+                match ledger.unanswered.pop_front().filter(|call| call.xid == *xid) {
+                    Some(call) => self.on_reply(client, server, &call, *zxid, outcome),
+                    None => {
+                        self.findings.require(false, Guarantee::SessionOrder, client.into(), Some(socket.peer), *zxid)
+                    }
+                }
+            }
+            ServerPacket::Notification(kind, path) => self.on_notification(client, server, *kind, path),
+            ServerPacket::Expired | ServerPacket::Ping => {}
+        }
+    }
+
+    fn on_reply(&mut self, client: ClientId, server: ServerId, call: &Call, zxid: Zxid, outcome: &Outcome) {
+        let (me, other, history) = (Host::Client(client), Some(Host::Server(server)), &self.history);
+        let Ledger { session: Some(session), seen, written, .. } = self.clients[client.index()] else { return };
+        // The reply says which state it was made from. That must be one which is committed.
+        let delivered = self.servers[server.index()].delivered;
+        let Some(point) = history.find(zxid, |point| history.leads_to(point, delivered)) else {
+            return self.findings.require(false, Guarantee::TrueReads, me, other, zxid);
+        };
+        self.findings.require(
+            history.leads_to(written, point),
+            Guarantee::SessionOrder,
+            me,
+            other,
+            history.zxid(written),
+        );
+        self.findings.require(history.leads_to(seen, point), Guarantee::MonotonicReads, me, other, history.zxid(seen));
+        let is_newest = history.leads_to(self.shown, point);
+        let is_rolled_back = !is_newest && !history.leads_to(point, self.shown);
+        self.findings.require(!is_rolled_back, Guarantee::NoRollback, me, other, history.zxid(self.shown));
+        if is_newest {
+            self.shown = point;
+        }
+        self.clients[client.index()].seen = point;
+        self.check_events_came_first(client, server, point);
+
+        match &*call.op {
+            Op::Write(_) => self.on_write_reply(client, server, call, point, outcome),
+            // The leader refuses even reads of a session that it is closing.
+            _ if *outcome == Err(Code::SessionExpired) => {}
+            Op::Read(read) => {
+                let is_true = is_same(&self.history.at(point).model.read(read, session), outcome);
+                self.findings.require(is_true, Guarantee::TrueReads, me, other, zxid);
+                self.clients[client.index()].vigil.on_read(read, outcome);
+                if !self.findings.0.is_empty() {
+                    let sighting = Sighting { client, op: call.op.clone(), point, gist: gist(outcome), is_true };
+                    self.look_for_proof(read, session, sighting, is_rolled_back);
+                }
+            }
+            Op::Sync { .. } => {}
+        }
+    }
+
+    fn on_write_reply(&mut self, client: ClientId, server: ServerId, call: &Call, point: Point, outcome: &Outcome) {
+        let (entry, ledger) = (self.history.at(point), &mut self.clients[client.index()]);
+        let is_its_own =
+            entry.txn.as_ref().is_some_and(|txn| (Some(txn.session), txn.cxid) == (ledger.session, call.xid));
+        let holds = is_its_own && entry.outcome == *outcome && self.history.leads_to(call.not_before, point);
+        self.findings.require(
+            holds,
+            Guarantee::LinearizableWrites,
+            client.into(),
+            Some(server.into()),
+            entry.lineage.last,
+        );
+        (ledger.written, ledger.floor) = (point, call.not_before);
+        ledger.unproposed.drain(..ledger.unproposed.partition_point(|(xid, _)| *xid < call.xid));
+        if self.history.leads_to(self.acknowledged, point) {
+            self.acknowledged = point;
+        }
+        if outcome.is_ok() {
+            self.history.acknowledge(point, client);
+        }
+    }
+}
+
+/// ZooKeeper promises no order for its lists. The model's come sorted.
+fn is_same(expected: &Outcome, outcome: &Outcome) -> bool {
+    match (expected, outcome) {
+        (Ok(Response::Children(_, expected_stat)), Ok(Response::Children(_, stat))) => {
+            expected_stat == stat && gist(expected) == gist(outcome)
+        }
+        (Ok(Response::Paths(_)), Ok(Response::Paths(_))) => gist(expected) == gist(outcome),
+        _ => expected == outcome,
+    }
+}

@@ -1,0 +1,81 @@
+//! Liveness: once faults stop and a majority is up, the ensemble recovers within a bound.
+
+use crate::check::{Checker, Guarantee};
+use crate::config::Config;
+use crate::ids::{Host, ServerId};
+use crate::sim::{Link, Machine, Power};
+use crate::time::{Duration, Time};
+
+const AUDIT_EVERY: Duration = Duration::seconds(5);
+/// An election's resends back off to a minute apart.
+const RESEND_MAX: Duration = Duration::seconds(60);
+/// Shorter limits can run out on a healthy network, and then nothing is promised.
+const LIMIT_MIN: Duration = Duration::seconds(1);
+
+/// Time to notice a dead leader, to wait out a nominee that nobody joins, and for the votes to be sent again.
+pub fn recovery_bound(config: &Config) -> Duration {
+    config.sync_timeout() + config.init_timeout() * 2 + RESEND_MAX + Duration::seconds(10)
+}
+
+impl Checker {
+    /// `disturbed` is when the last fault began or ended.
+    pub fn check_liveness(&mut self, machines: &[Machine], links: &[Link], disturbed: Time, now: Time) {
+        if now - self.audited.0 >= AUDIT_EVERY {
+            self.audit(machines, links, disturbed, now);
+            self.audited = (now, self.committed);
+        }
+    }
+
+    fn audit(&mut self, machines: &[Machine], links: &[Link], disturbed: Time, now: Time) {
+        let (config, bound) = (self.config, recovery_bound(&self.config));
+        let (servers, clients) = machines.split_at(self.servers.len());
+        let voters_up = servers[..config.voters.into()].iter().filter(|voter| voter.power == Power::Up).count();
+        let is_calm = now - disturbed >= bound
+            && 2 * voters_up > config.voters.into()
+            && config.sync_timeout().min(config.init_timeout()) >= LIMIT_MIN
+            && links.iter().all(|link| !link.is_stalled() && link.delay == Duration::ZERO)
+            && servers.iter().all(|server| {
+                server.power != Power::Paused && !server.disk.held && server.disk.delay == Duration::ZERO
+            });
+        if !is_calm {
+            return;
+        }
+
+        let committed = self.history.at(self.committed);
+        let zxid = committed.lineage.last;
+        let leader =
+            servers.iter().find(|machine| machine.server().is_some_and(|server| server.is_established_leader()));
+        let anyone = servers
+            .iter()
+            .find(|server| server.power == Power::Up)
+            .map_or(Host::Server(ServerId(1)), |server| server.host);
+        self.findings.require(leader.is_some(), Guarantee::EventualLeader, anyone, None, zxid);
+
+        for (machine, ledger) in clients.iter().zip(&self.clients) {
+            let Some(client) = machine.shell().map(|shell| &shell.client) else { continue };
+            let server = ledger.socket.map(|socket| socket.peer);
+            if machine.power != Power::Up {
+                let is_overdue = now - disturbed >= bound + client.timeout + config.tick_time * 2;
+                let lives_on = client.session.is_some_and(|session| committed.model.sessions.contains(&session));
+                self.findings.require(
+                    !(is_overdue && lives_on),
+                    Guarantee::EventualExpiry,
+                    machine.host,
+                    leader.map(|leader| leader.host),
+                    zxid,
+                );
+            } else if client.is_connected() {
+                let is_answered = ledger.unanswered.front().is_none_or(|call| now - call.sent < AUDIT_EVERY);
+                self.findings.require(is_answered, Guarantee::EventualReply, machine.host, server, zxid);
+                let is_fresh = self.history.leads_to(self.audited.1, self.servers[client.server().index()].delivered);
+                self.findings.require(
+                    is_fresh,
+                    Guarantee::EventualFreshness,
+                    machine.host,
+                    server,
+                    self.history.zxid(self.audited.1),
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Checks ZooKeeper's guarantees as the run goes. It sees every input, effect and disk, and steers nothing.
+//!
+//! No check looks back over the whole history: each compares one event with a few remembered points in it.
+
+mod clients;
+mod history;
+mod links;
+mod liveness;
+mod locks;
+mod model;
+mod proof;
+mod replication;
+#[cfg(test)]
+mod tests;
+mod violation;
+mod watches;
+
+pub use liveness::recovery_bound;
+pub use violation::{Guarantee, Violation};
+
+use crate::api::ClientPacket;
+use crate::check::clients::Ledger;
+use crate::check::history::{History, Point};
+use crate::check::links::Dialogue;
+use crate::check::locks::Holder;
+use crate::check::replication::Standing;
+use crate::check::violation::Findings;
+use crate::config::Config;
+use crate::event::Event;
+use crate::ids::{Epoch, Host, ServerId};
+use crate::io::{Effect, Input, Message, Timer};
+use crate::sim::Machine;
+use crate::time::Time;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Checker {
+    config: Config,
+    findings: Findings,
+    history: History,
+    /// The furthest that any server has delivered, that any reply has shown, and that any write was acknowledged.
+    committed: Point,
+    shown: Point,
+    acknowledged: Point,
+    /// Who got past discovery in each epoch, in order of epoch.
+    claims: Vec<(Epoch, ServerId)>,
+    servers: Vec<Standing>,
+    /// By learner.
+    dialogues: Vec<Dialogue>,
+    clients: Vec<Ledger>,
+    holders: Vec<Holder>,
+    /// Kept only once something has broken, to find two that contradict each other.
+    recent_reads: Vec<proof::Sighting>,
+    /// When liveness was last looked at, and what was committed by then.
+    audited: (Time, Point),
+}
+
+impl Checker {
+    pub fn new(config: Config) -> Self {
+        Self {
+            config,
+            findings: Findings::default(),
+            history: History::new(),
+            committed: Point::default(),
+            shown: Point::default(),
+            acknowledged: Point::default(),
+            claims: Vec::new(),
+            servers: config.servers().map(|_| Standing::default()).collect(),
+            dialogues: config.servers().map(|_| Dialogue::default()).collect(),
+            clients: Vec::new(),
+            holders: Vec::new(),
+            recent_reads: Vec::new(),
+            audited: (Time(0), Point::default()),
+        }
+    }
+
+    pub fn violations(&self) -> &[Violation] {
+        &self.findings.0
+    }
+
+    /// Called before the process reads the input.
+    pub fn on_input(&mut self, machine: &Machine, input: &Input) {
+        match (machine.host, input) {
+            (Host::Client(client), Input::Received(socket, Message::ToClient(packet))) => {
+                self.on_answer(client, *socket, packet)
+            }
+            (Host::Client(client), Input::Timeout(Timer::Cleanup)) => self.on_connection_lost(client),
+            (
+                Host::Server(server),
+                Input::Received(socket, Message::ToServer(ClientPacket::SetWatches { last_zxid_seen, watches })),
+            ) => {
+                self.on_watches_restored(server, *socket, *last_zxid_seen, watches);
+            }
+            (Host::Server(server), Input::Flushed(_)) => self.check_epochs(server, &machine.disk.storage),
+            _ => {}
+        }
+    }
+
+    /// Called after the turn that had this effect.
+    pub fn on_effect(&mut self, machines: &[Machine], host: Host, effect: &Effect, now: Time) {
+        match (host, effect) {
+            (Host::Server(server), Effect::Send(socket, Message::Quorum(packet))) => {
+                self.check_dialogue(server, *socket, packet);
+                self.check_durability(&machines[server.index()], socket.peer, packet);
+            }
+            (Host::Server(server), Effect::Emit(event)) => self.on_server_event(machines, server, event),
+            (Host::Client(client), Effect::Send(_, Message::ToServer(ClientPacket::Request { xid, op }))) => {
+                self.on_request(client, *xid, op, now);
+            }
+            (Host::Client(client), Effect::Emit(Event::Lock(event))) => self.on_lock_event(client, event),
+            (Host::Client(client), Effect::Dial(_)) if client.index() == self.clients.len() => {
+                self.clients.push(Ledger::default())
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! The broken rules show that several checks can fail. These tamper with a world to show it of the others.
+
+use std::rc::Rc;
+
+use crate::api::{ClientPacket, EventType, Op, Response, ServerPacket, Write};
+use crate::check::Guarantee;
+use crate::ids::{SessionId, Zxid};
+use crate::io::{Message, Timer};
+use crate::scenario::Live;
+use crate::server::Server;
+use crate::sim::{Payload, Program, World};
+use crate::tree::{Changes, Path, Txn, TxnBody};
+use crate::zab::{QuorumPacket, Role, Storage};
+
+const OPENING: &str = "client alice s1\nclient bob s2\nalice> create /x 1\nbob> get -w /x\n";
+
+/// Runs `before`, tampers, runs `after`, and requires that this, and only with the tampering, breaks the guarantee.
+#[track_caller]
+fn check(guarantee: Guarantee, before: &str, tamper: impl Fn(&mut World), after: &str) {
+    let broken = |tamper: &dyn Fn(&mut World)| {
+        let mut live = Live::new(&format!("{OPENING}{before}")).unwrap();
+        tamper(live.world_mut());
+        after.lines().for_each(|line| live.add(line, |_, _| {}).unwrap());
+        live.world().checker.violations().iter().map(|violation| violation.guarantee).collect::<Vec<_>>()
+    };
+    assert_eq!(broken(&|_| {}), []);
+    assert!(broken(&tamper).contains(&guarantee), "{:?}", broken(&tamper));
+}
+
+fn in_flight(change: impl Fn(&mut Message)) -> impl Fn(&mut World) {
+    move |world| {
+        for packet in world.links.iter_mut().flat_map(|link| &mut link.packets) {
+            if let Payload::Data(message) = &mut packet.payload {
+                change(message);
+            }
+        }
+    }
+}
+
+fn reply(change: impl Fn(&mut u32, &mut Zxid, &mut Response)) -> impl Fn(&mut World) {
+    in_flight(move |message| {
+        if let Message::ToClient(ServerPacket::Reply { xid, zxid, outcome }) = message {
+            change(xid, zxid, outcome.as_mut().as_mut().unwrap());
+        }
+    })
+}
+
+fn proposal(change: impl Fn(&mut Txn)) -> impl Fn(&mut World) {
+    in_flight(move |message| {
+        if let Message::Quorum(QuorumPacket::Proposal(txn)) = message {
+            change(Rc::make_mut(txn));
+        }
+    })
+}
+
+fn cancel(timer: Timer) -> impl Fn(&mut World) {
+    move |world| world.machines.iter_mut().for_each(|machine| machine.timers.retain(|running| running.timer != timer))
+}
+
+fn server(world: &mut World, id: usize) -> &mut Server {
+    let Some(Program::Server(server)) = &mut world.machines[id - 1].program else { panic!() };
+    server
+}
+
+fn x() -> Path {
+    Path::parse("/x").unwrap()
+}
+
+#[test]
+fn a_wrong_value_read() {
+    let wrong = reply(|_, _, response| {
+        if let Response::Data(data, _) = response {
+            *data = None;
+        }
+    });
+    check(Guarantee::TrueReads, "alice> get /x &\nuntil s1 sends REPLY", wrong, "wait 1s");
+}
+
+#[test]
+fn a_wrong_result_of_a_write() {
+    let wrong = reply(|_, _, response| *response = Response::Created(x()));
+    check(Guarantee::LinearizableWrites, "alice> create -s /n &\nuntil s1 sends REPLY", wrong, "wait 1s");
+}
+
+#[test]
+fn a_write_that_the_leader_got_wrong() {
+    let other = in_flight(|message| {
+        if let Message::ToServer(ClientPacket::Request { op, .. }) = message {
+            *op = Rc::new(Op::Write(Write::SetData { path: x(), data: None, version: None }));
+        }
+    });
+    check(Guarantee::EqualTrees, "alice> set /x 2 &", other, "wait 1s");
+}
+
+#[test]
+fn a_write_that_nobody_asked_for() {
+    let renumbered = in_flight(|message| {
+        if let Message::ToServer(ClientPacket::Request { xid, .. }) = message {
+            *xid += 9;
+        }
+    });
+    check(Guarantee::LinearizableWrites, "alice> set /x 2 &", renumbered, "crash alice\nwait 1s");
+}
+
+#[test]
+fn a_reply_out_of_turn() {
+    check(Guarantee::SessionOrder, "alice> get /x &\nuntil s1 sends REPLY", reply(|xid, _, _| *xid += 1), "wait 1s");
+}
+
+#[test]
+fn a_watch_event_that_is_wrong_or_missing() {
+    let replaced = |by: ServerPacket| {
+        in_flight(move |message| {
+            if let Message::ToClient(packet @ ServerPacket::Notification(..)) = message {
+                *packet = by.clone();
+            }
+        })
+    };
+    let before = "alice> set /x 2 &\nuntil s2 sends EVENT";
+    check(Guarantee::WatchOrder, before, replaced(ServerPacket::Notification(EventType::NodeDeleted, x())), "wait 1s");
+    check(Guarantee::WatchOrder, before, replaced(ServerPacket::Ping), "bob> get /x");
+}
+
+#[test]
+fn a_watch_forgotten_across_a_reconnect() {
+    let forgotten = in_flight(|message| {
+        if let Message::ToServer(ClientPacket::SetWatches { watches, .. }) = message {
+            watches.clear();
+        }
+    });
+    check(Guarantee::WatchOrder, "reset bob s2\nuntil bob sends SETWATCHES", forgotten, "wait 1s");
+}
+
+#[test]
+fn a_proposal_changed_on_its_way() {
+    let before = "alice> set /x 2 &\nuntil s3 sends PROPOSAL";
+    check(Guarantee::PrefixConsistency, before, proposal(|txn| txn.cxid += 1), "wait 1s");
+    check(Guarantee::EqualTrees, before, proposal(|txn| txn.body = TxnBody::Check), "wait 1s");
+    check(Guarantee::LinkOrder, before, proposal(|txn| txn.zxid.counter += 1), "wait 20ms");
+}
+
+#[test]
+fn a_transaction_that_no_leader_proposed() {
+    let invented = |world: &mut World| {
+        let database = &mut server(world, 1).peer.me.database;
+        let txn = Txn { zxid: database.last_processed.next(), ..Txn::clone(&database.committed_log[0]) };
+        database.apply(Rc::new(txn), &mut Changes::new()).unwrap();
+    };
+    check(Guarantee::Integrity, "", invented, "wait 2s");
+}
+
+#[test]
+fn a_gap_in_the_leaders_zxids() {
+    let skipped = |world: &mut World| {
+        if let Role::Leading(leader) = &mut server(world, 3).peer.role {
+            leader.last_proposed.counter += 1;
+        }
+    };
+    check(Guarantee::PrimaryOrder, "", skipped, "alice> set /x 2 &\nwait 20ms");
+}
+
+#[test]
+fn an_ephemeral_node_of_no_session() {
+    let orphaned = |world: &mut World| {
+        let database = &mut server(world, 1).peer.me.database;
+        let (lineage, body) = (database.tree.lineage, TxnBody::Create { path: x(), data: None, ephemeral: true });
+        let txn = Txn { session: SessionId(9), body, ..Txn::clone(&database.committed_log[0]) };
+        database.tree.apply(&txn, &mut Changes::new()).unwrap();
+        database.tree.lineage = lineage;
+    };
+    check(Guarantee::OwnedEphemerals, "", orphaned, "alice> set /x 2");
+}
+
+#[test]
+fn epochs_forgotten_by_the_disks() {
+    let forgotten = |world: &mut World| {
+        for storage in world.machines.iter_mut().map(|machine| &mut machine.disk.storage) {
+            *storage = Storage::default();
+        }
+    };
+    for guarantee in [Guarantee::RisingEpochs, Guarantee::OneLeaderPerEpoch] {
+        check(guarantee, "crash s1 s2 s3", forgotten, "start s1 s2\nwait 1s");
+    }
+}
+
+#[test]
+fn an_ensemble_that_never_recovers() {
+    check(Guarantee::EventualLeader, "crash s3\nwait 100ms", cancel(Timer::Finalize), "wait 3m");
+    check(Guarantee::EventualExpiry, "crash alice", cancel(Timer::Expiry), "wait 3m");
+}
+
+#[test]
+fn a_server_that_stays_connected_and_does_no_work() {
+    let swallowed = in_flight(|message| {
+        if let Message::ToServer(packet @ ClientPacket::Request { .. }) = message {
+            *packet = ClientPacket::Ping;
+        }
+    });
+    check(Guarantee::EventualReply, "alice> get /x &", swallowed, "wait 3m");
+
+    let no_commit = in_flight(|message| {
+        if let Message::Quorum(packet @ QuorumPacket::Commit(_)) = message {
+            *packet = QuorumPacket::Ping;
+        }
+    });
+    check(
+        Guarantee::EventualFreshness,
+        "client carol s3\ncarol> set /x 2 &\nuntil s3 sends COMMIT",
+        no_commit,
+        "wait 3m",
+    );
+}

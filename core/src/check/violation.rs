@@ -1,0 +1,73 @@
+//! The guarantees, and the record of those that broke. `docs/guarantees.md` states each one.
+
+use serde::Serialize;
+
+use crate::ids::{Host, Zxid};
+use crate::tree::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Guarantee {
+    // Replication.
+    OneLeaderPerEpoch,
+    PrefixConsistency,
+    Integrity,
+    PrimaryOrder,
+    PrimaryIntegrity,
+    LinkOrder,
+    RisingEpochs,
+    Durability,
+    LeaderCompleteness,
+    EqualTrees,
+    OwnedEphemerals,
+    // What clients are told.
+    LinearizableWrites,
+    SessionOrder,
+    MonotonicReads,
+    NoRollback,
+    TrueReads,
+    WatchOrder,
+    LockSafety,
+    // Liveness.
+    EventualLeader,
+    EventualReply,
+    EventualExpiry,
+    EventualFreshness,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Violation {
+    pub guarantee: Guarantee,
+    /// Where it showed, and the other party if there is one.
+    pub at: Host,
+    pub other: Option<Host>,
+    pub zxid: Zxid,
+    pub path: Option<Path>,
+    /// A read proves it, beside what clients were told before, with no look inside a server.
+    pub visible: bool,
+}
+
+/// The first violation of each guarantee, and the first visible one. The rest mostly follow from those.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Findings(pub Vec<Violation>);
+
+impl Violation {
+    pub(super) fn new(guarantee: Guarantee, at: impl Into<Host>, other: Option<impl Into<Host>>, zxid: Zxid) -> Self {
+        Self { guarantee, at: at.into(), other: other.map(Into::into), zxid, path: None, visible: false }
+    }
+}
+
+impl Findings {
+    #[cold]
+    pub fn add(&mut self, new: Violation) {
+        if !self.0.iter().any(|old| old.guarantee == new.guarantee && old.visible >= new.visible) {
+            self.0.push(new);
+        }
+    }
+
+    pub fn require(&mut self, holds: bool, guarantee: Guarantee, at: Host, other: Option<Host>, zxid: Zxid) {
+        if !holds {
+            self.add(Violation::new(guarantee, at, other, zxid));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! A scenario that runs as it is written, a line at a time.
+
+use std::rc::Rc;
+
+use crate::scenario::error::Error;
+use crate::scenario::parse::Parser;
+use crate::scenario::run::{Output, Run};
+use crate::sim::World;
+
+pub struct Live {
+    parser: Parser,
+    run: Run,
+}
+
+impl Live {
+    /// Runs `opening` to its end.
+    pub fn new(opening: &str) -> Result<Self, Error> {
+        let mut parser = Parser::read(opening, usize::MAX)?;
+        let run = Run::new(Rc::new(parser.take_scenario()), &mut Output::default());
+        let mut live = Self { parser, run };
+        live.finish(|_, _| {})?;
+        Ok(live)
+    }
+
+    /// Runs one more line, and shows `observe` each tick that has something to tell.
+    pub fn add(&mut self, line: &str, observe: impl FnMut(&Output, &World)) -> Result<(), Error> {
+        self.parser.extend(Rc::make_mut(&mut self.run.scenario), line)?;
+        self.finish(observe)
+    }
+
+    pub fn world(&self) -> &World {
+        &self.run.world
+    }
+
+    #[cfg(test)]
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.run.world
+    }
+
+    pub fn client_names(&self) -> &[Rc<str>] {
+        &self.run.scenario.clients
+    }
+
+    fn finish(&mut self, mut observe: impl FnMut(&Output, &World)) -> Result<(), Error> {
+        let mut out = Output::default();
+        while !self.run.is_finished() {
+            self.run.tick(&mut out);
+            if !out.notes.is_empty() {
+                observe(&out, &self.run.world);
+                out.notes.clear();
+            }
+        }
+        self.run.error().cloned().map_or(Ok(()), Err)
+    }
+}

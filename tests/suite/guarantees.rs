@@ -1,0 +1,86 @@
+//! The guarantees hold under chaos, and each broken rule leads to harm that the checks find.
+
+use zooscope_core::chaos::{self, HardCase, Trial};
+use zooscope_core::scenario::{Report, Scenario};
+use zooscope_core::{Guarantee, Rule};
+
+use crate::files_in;
+
+fn run(text: &str) -> Report {
+    let report = Scenario::parse(text).unwrap().run();
+    assert_eq!(report.error, None, "{text}");
+    report
+}
+
+fn without(text: &str, unwanted: &[&str]) -> String {
+    text.lines()
+        .filter(|line| !unwanted.iter().any(|start| line.starts_with(start)))
+        .flat_map(|line| [line, "\n"])
+        .collect()
+}
+
+#[test]
+fn all_hold_for_400_seeds_which_reach_every_hard_case() {
+    let trials: Vec<Trial> = (0..400).map(|seed| Trial::run(seed, None).unwrap()).collect();
+    if let Some(trial) = trials.iter().find(|trial| trial.failure().is_some()) {
+        panic!("{:?} in:\n{}", trial.failure(), trial.shrink());
+    }
+    for &case in HardCase::ALL {
+        assert!(trials.iter().any(|trial| trial.reached.includes(case)), "never reached: {}", case.name());
+    }
+}
+
+#[test]
+fn chaos_finds_visible_harm_for_each_rule_and_shrinks_it() {
+    for &rule in Rule::ALL {
+        let mut trials = (0..2_000).map(|seed| Trial::run(seed, Some(rule)).unwrap());
+        let shrunk =
+            trials.find(|trial| trial.failure().is_some()).unwrap_or_else(|| panic!("{rule:?} did no harm")).shrink();
+        assert!(shrunk.lines().count() <= 40, "{shrunk}");
+        assert!(run(&shrunk).violations().any(|violation| violation.visible), "{shrunk}");
+        assert_eq!(run(&without(&shrunk, &["break"])).broken, [], "{shrunk}");
+    }
+}
+
+#[test]
+fn a_trial_is_the_run_of_its_scenario() {
+    for (seed, &rule) in (0..21).zip(Rule::ALL.iter().cycle()) {
+        let trial = Trial::run(seed, Some(rule)).unwrap();
+        assert!(run(&trial.scenario()).violations().eq(&trial.violations));
+    }
+}
+
+#[test]
+fn each_demonstration_in_the_app_shows_harm_that_its_rule_prevents() {
+    for (path, text) in files_in("../web/scenarios") {
+        let report = run(&text);
+        assert!(report.violations().any(|violation| violation.visible), "{}", path.display());
+        assert_eq!((report.mismatch(), report.has_failed_guarantee()), (None, false));
+        assert_eq!(run(&without(&text, &["break", "expect broken"])).broken, [], "{}", path.display());
+        assert!(run(&without(&text, &["expect broken"])).has_failed_guarantee());
+    }
+}
+
+#[test]
+fn two_holders_break_the_lock_only_if_both_sessions_are_alive() {
+    let opening = "client alice timeout=4s\nclient bob\nalice> lock /l\n";
+    let robbed = run(&format!("{opening}bob> deleteall /l\nbob> lock /l"));
+    assert_eq!(robbed.violations().map(|violation| violation.guarantee).collect::<Vec<_>>(), [Guarantee::LockSafety]);
+    let outlived = run(&format!("{opening}pause alice\nbob> lock /l\nholders /l"));
+    assert!(outlived.transcript().ends_with("#> [alice, bob]\n") && outlived.broken.is_empty());
+}
+
+#[test]
+fn until_broken_stops_at_the_violation_and_excuses_it() {
+    let report = run("break flush-before-ack\nclient alice &\nuntil broken\nexpect broken\nwait 1s");
+    assert_eq!((report.broken[0].0, report.has_failed_guarantee()), (3, false));
+    assert!(Scenario::parse("wait 1s\nexpect broken").unwrap().run().error.is_some());
+}
+
+#[test]
+fn episodes_can_be_added_to_any_scenario() {
+    for (seed, (_, mut text)) in (0..).zip(files_in("scenarios")) {
+        text += &chaos::episode_after(&text, seed).unwrap();
+        assert_eq!(run(&text).broken, [], "{text}");
+    }
+}

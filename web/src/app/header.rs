@@ -1,0 +1,107 @@
+//! The top bar: the verdict of the checks, the chaos switch, and ways to start another run.
+
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+use zooscope_core::Rule;
+use zooscope_core::event::Event as Happening;
+use zooscope_core::scenario::{Limit, MAX_BYTES, Problem};
+use zooscope_draw::fill;
+use zooscope_draw::text::{Phrase, guarantee};
+
+use crate::app::{PanelProps, chosen};
+use crate::driver::Driver;
+use crate::player::Player;
+
+#[component]
+pub fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
+    let voters = view.voters();
+    let broken = view.broken_rules.first().copied();
+    let loader = driver.clone();
+    let load = Callback::from(move |text: String| loader.change(|player| player.open(&text)));
+    let prefix = broken.map(|rule| format!("break {}\n", rule.name())).unwrap_or_default();
+    let restart = load.reform(move |voters: usize| format!("{prefix}servers {voters}"));
+    let on_rule = load.reform(move |event| match chosen(&event).checked_sub(1) {
+        Some(index) => demonstration(Rule::ALL[index]).to_owned(),
+        None => format!("servers {voters}"),
+    });
+
+    let verdict = match view.violations.last() {
+        None => {
+            html! { <span class="verdict" title={fill!(Phrase::GuaranteesAbout).to_string()}>{ "✓ " }{ Phrase::AllHold.text() }</span> }
+        }
+        Some(violation) => html! {
+            <button class="verdict broken" title={Phrase::GoToBreach.text()} onclick={driver.on::<MouseEvent>(go_to_last_breach)}>
+                { "✕ " }{ fill!(Phrase::BrokenBadge, name = guarantee::name(violation.guarantee)).to_string() }
+            </button>
+        },
+    };
+    let counts = (1..=15).map(|count| html! { <option selected={count == voters}>{ count }</option> });
+    let rules =
+        Rule::ALL.iter().map(|&rule| html! { <option selected={Some(rule) == broken}>{ rule.name() }</option> });
+    html! {
+        <header>
+            <h1>{ "Zooscope" }</h1>
+            <p>{ Phrase::Tagline.text() }</p>
+            <div role="status">{ verdict }</div>
+            <button class="switch" role="switch" aria-checked={driver.player().is_chaotic().to_string()} title={Phrase::ChaosAbout.text()}
+                onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
+            <label>
+                { Phrase::BreakRule.text() }
+                <select key={broken.map_or("", Rule::name)} onchange={on_rule}>
+                    <option selected={broken.is_none()}>{ Phrase::NoRule.text() }</option>
+                    { for rules }
+                </select>
+            </label>
+            <label>
+                { Phrase::Servers.text() }
+                <select key={voters} onchange={restart.reform(|event| chosen(&event) + 1)}>{ for counts }</select>
+            </label>
+            <label class="file">{ Phrase::Open.text() }<input type="file" accept=".zk,.txt" onchange={open_file(driver)} /></label>
+            <button onclick={restart.reform(move |_| voters)}>{ Phrase::StartOver.text() }</button>
+        </header>
+    }
+}
+
+fn go_to_last_breach(player: &mut Player) {
+    player.pause();
+    let shown = &player.timeline().steps()[..=player.timeline().position()];
+    if let Some(step) = shown.iter().rposition(|step| matches!(step.note.event, Happening::Violation(_))) {
+        player.seek_step(step);
+    }
+}
+
+fn open_file(driver: &Driver) -> Callback<Event> {
+    let driver = driver.clone();
+    Callback::from(move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        // So that the same file can be opened again after an edit.
+        input.set_value("");
+        let driver = driver.clone();
+        if file.size() > MAX_BYTES as f64 {
+            return driver.change(|player| player.refuse(Problem::Limit(Limit::Size)));
+        }
+        yew::platform::spawn_local(async move {
+            let bytes = file.array_buffer().await.map(|buffer: JsValue| js_sys::Uint8Array::new(&buffer).to_vec());
+            driver.change(|player| match bytes.map(String::from_utf8) {
+                Ok(Ok(text)) => player.open(&text),
+                Ok(Err(_)) => player.refuse(Phrase::NotUtf8),
+                Err(_) => player.refuse(Phrase::Unreadable),
+            });
+        });
+    })
+}
+
+/// A short run in which a client comes to harm for want of this rule.
+fn demonstration(rule: Rule) -> &'static str {
+    match rule {
+        Rule::Majority => include_str!("../../scenarios/majority.zk"),
+        Rule::VoteByHistory => include_str!("../../scenarios/vote-by-history.zk"),
+        Rule::FlushBeforeAck => include_str!("../../scenarios/flush-before-ack.zk"),
+        Rule::HistoryBeforeEpoch => include_str!("../../scenarios/history-before-epoch.zk"),
+        Rule::LogBeforeNewLeaderAck => include_str!("../../scenarios/log-before-newleader-ack.zk"),
+        Rule::Truncate => include_str!("../../scenarios/truncate.zk"),
+        Rule::LastZxidSeen => include_str!("../../scenarios/last-zxid-seen.zk"),
+    }
+}

@@ -13,7 +13,7 @@ use crate::{Status, print, tell_violations};
 /// Seeds run in batches, so that the one reported is the first to fail, however the threads are scheduled.
 const BATCH: u64 = 200;
 /// A shorter range can miss a hard case by chance.
-const SEEDS_FOR_EVERY_CASE: u64 = 200;
+const SEEDS_FOR_EVERY_CASE: u64 = 400;
 const LOG_EVERY: u64 = 10_000;
 /// Some failures shrink better than others, so a few are tried until one is this short.
 const SHORT_ENOUGH: usize = 24;

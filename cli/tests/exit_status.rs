@@ -67,3 +67,35 @@ fn hints_stay_out_of_the_transcript() {
         "{out}{err}"
     );
 }
+
+#[test]
+fn a_broken_guarantee_is_named_and_gives_status_1_after_the_whole_transcript() {
+    let text = "break flush-before-ack\nclient a s1\na> create /x\n";
+    let (status, out, err) = zooscope(&["run", "-"], text);
+    assert!(status == 1 && out.ends_with("#> Created /x\n"), "{status}: {out}");
+    assert!(err.contains("line 2: Broken: durability. s") && err.contains("tells s3 that 1:1 is on its disk"), "{err}");
+    assert_eq!(zooscope(&["run", "-"], format!("{text}expect broken")).0, 0);
+}
+
+#[test]
+fn chaos_prints_nothing_but_a_shrunk_scenario() {
+    let (status, out, err) = zooscope(&["chaos", "--seeds", "0..20"], "");
+    assert!((status, &*out) == (0, "") && err.contains("TRUNC") && err.contains("20 seeds passed"), "{err}");
+
+    let (status, out, _) = zooscope(&["chaos", "--seeds", "0..60", "--break", "majority"], "");
+    assert_eq!(status, 1);
+    assert_eq!(zooscope(&["run", "-"], out.clone()).0, 1);
+    assert_eq!(zooscope(&["run", "-"], out.strip_prefix("break majority\n").unwrap()).0, 0);
+}
+
+#[test]
+fn chaos_refuses_a_bad_range_or_rule() {
+    for (arguments, cause) in [
+        (&["chaos", "--seeds", "5..5"][..], "the range is empty"),
+        (&["chaos", "--seeds", "0-9"], "not a whole number"),
+        (&["chaos", "--seeds", "0..9", "--break", "majorty"], "majority"),
+    ] {
+        let (status, _, err) = zooscope(arguments, "");
+        assert!(status == 2 && err.contains(cause), "{status}: {err}");
+    }
+}

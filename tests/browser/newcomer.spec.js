@@ -125,3 +125,33 @@ test("a server that is clicked can be crashed and started", async ({ page }) => 
   await press(page, "Start");
   await expect(page.locator(".caption")).toContainText("s2 starts from its disk");
 });
+
+test("the console takes a command before there is a client, and a statement in a client's tab", async ({ page }) => {
+  await open(page);
+  await press(page, "Pause");
+  for (const line of ["ls /", "alice> create /y 1", "crash s2"]) {
+    await page.getByLabel("Console").fill(line);
+    await page.keyboard.press("Enter");
+    await expect(page.getByLabel("Console")).toHaveValue("");
+    await page.getByRole("tab", { name: "alice" }).click();
+  }
+  await expect(actor(page, "s2 down")).toBeVisible();
+  await stepTo(page, /Created \/y/);
+  await expect(page.locator(".console")).toContainText("[zookeeper]");
+});
+
+test("another button does not cut short the queueing for the lock", async ({ page }) => {
+  await open(page);
+  await press(page, "Pause");
+  await press(page, "Queue for lock");
+  await stepTo(page, /alice asks for the lock/);
+  await press(page, "Crash leader");
+  await page.locator("zoo-scope").evaluate((element) => (element.seek("end"), element.exec("wait 5s")));
+  await expect(page.locator(".locks li")).toHaveCount(3);
+});
+
+test("the page says when there is no quorum", async ({ page }) => {
+  await open(page);
+  await page.locator("zoo-scope").evaluate((element) => element.exec("crash s1 s2 s3"));
+  await expect(page.locator(".guide")).toContainText("There is no quorum: 2 of 5 voters are running, and it takes 3");
+});

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, open, test } from "./helpers.js";
 
-const files = ["recordings", "scenarios"].flatMap((folder) => {
+const files = ["recordings", "scenarios", "../web/scenarios"].flatMap((folder) => {
   const directory = path.join(import.meta.dirname, "..", folder);
   return readdirSync(directory).map((name) => path.join(directory, name));
 });

@@ -50,14 +50,14 @@ proptest! {
     #[test]
     fn seeking_back_gives_what_running_there_gave(text in scenario(), at in any::<prop::sample::Index>()) {
         let mut rewound = explored(&text);
-        let step = at.index(rewound.steps().len());
+        let step = at.index(rewound.step_count());
         rewound.seek_step(step);
 
         let mut direct = Timeline::new(Scenario::parse(&text).unwrap());
         while direct.position() < step {
             direct.advance();
             if direct.is_within_tick() {
-                direct.seek_step(step.min(direct.steps().len() - 1));
+                direct.seek_step(step.min(direct.step_count() - 1));
             }
         }
         prop_assert!(rewound.run().world() == direct.run().world());
@@ -74,7 +74,7 @@ proptest! {
         let mut timeline = explored(&text);
         for (at, drift, action) in actions {
             (0..200).for_each(|_| _ = timeline.explore());
-            timeline.seek_step(at.index(timeline.steps().len()));
+            timeline.seek_step(at.index(timeline.step_count()));
             timeline.drift_to(Time(timeline.time().0 + drift));
             let (expected, before) = (timeline.run().cut(timeline.time()) + &action, timeline.transcript());
             if timeline.act(&action).is_err() {
@@ -86,7 +86,7 @@ proptest! {
             timeline.seek_end();
             prop_assert!(timeline.run().world() == run(&expected, None).0.world(), "{}", expected);
             prop_assert_eq!(timeline.transcript(), transcript(&expected));
-            prop_assert!(timeline.steps() == explored(&expected).steps());
+            prop_assert!(timeline.steps(0..usize::MAX).eq(explored(&expected).steps(0..usize::MAX)));
         }
     }
 }
@@ -95,7 +95,7 @@ proptest! {
 fn a_command_cut_in_the_middle_of_its_commit_becomes_its_background_form() {
     let mut timeline = explored("client alice s1\nalice> create /x 1  # slowly\nalice> get /x\n");
     let proposed =
-        timeline.steps().iter().rposition(|step| format!("{:?}", step.note.event).contains("Proposed")).unwrap();
+        timeline.steps(0..usize::MAX).rposition(|step| format!("{:?}", step.note.event).contains("Proposed")).unwrap();
     timeline.seek_step(proposed);
     timeline.act("crash leader\nwait 5s\nalice> get /x").unwrap();
     timeline.seek_end();

@@ -32,7 +32,7 @@ pub fn draw(driver: &Driver, player: &Player, markers: Html) -> Html {
 
     let first = player.first_step();
     let (position, last) =
-        (player.timeline().position().saturating_sub(first), player.timeline().steps().len() - 1 - first);
+        (player.timeline().position().saturating_sub(first), player.timeline().step_count() - 1 - first);
     let seeker = driver.clone();
     let oninput = move |event: InputEvent| {
         let step = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
@@ -78,10 +78,10 @@ pub fn toggle(player: &mut Player) {
 
 /// A dot for each turning point, named where there is room. The latest have first claim to it.
 pub fn markers(player: &Player, room: Option<(f64, f64)>) -> Html {
-    let steps = &player.timeline().steps()[player.first_step()..];
+    let steps = player.timeline().steps(player.first_step()..usize::MAX);
     let (last, width) = (steps.len() - 1, room.map_or(0.0, |room| room.0 - BUTTONS_WIDTH));
     let (mut named_from, mut dotted_from) = (f64::MAX, f64::MAX);
-    let landmarks = steps.iter().enumerate().rev().take(LANDMARK_STEPS_MAX).filter_map(|(index, step)| {
+    let landmarks = steps.enumerate().rev().take(LANDMARK_STEPS_MAX).filter_map(|(index, step)| {
         let (class, phrase) = landmark(step)?;
         let me = step.note.actor.map(|actor| player.timeline().names().of(actor)).unwrap_or_default();
         let name = fill!(phrase, me = label::shorten(&me, 8)).to_string();

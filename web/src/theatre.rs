@@ -46,9 +46,8 @@ pub fn Theatre(props: &TheatreProps) -> Html {
     let room = use_node_ref();
     let size = use_size(room.clone());
     let player = driver.player();
-    let markers = use_memo((player.timeline().steps().len(), player.told().1.clone(), size), |_| {
-        controls::markers(&player, size)
-    });
+    let markers =
+        use_memo((player.timeline().step_count(), player.told().1.clone(), size), |_| controls::markers(&player, size));
 
     let stage = size.map(|size| {
         let (step, time) = (player.told().1.clone(), player.clock());

@@ -1,5 +1,6 @@
 //! The repository's chores, run as `cargo xtask`.
 
+mod bench;
 mod dist;
 mod serve;
 mod setup;
@@ -33,6 +34,8 @@ enum Task {
     },
     /// Run every lint and every test, browser included
     Test,
+    /// Measure speed, memory and size against their budgets
+    Bench,
     /// What playwright.config.js starts
     #[command(hide = true)]
     TestServer,
@@ -61,6 +64,7 @@ fn run(task: Task) -> Result<()> {
             serve::run(listener, &ws.dist(), "")
         }
         Task::Test => test::run(&ws),
+        Task::Bench => bench::run(&ws),
         Task::TestServer => test::server(&ws),
     }
 }

@@ -31,6 +31,9 @@ cases! {
     Trunc: "TRUNC",
     SnapBehind: "SNAP, for a server far behind",
     SnapDiverged: "SNAP, for a server that diverged",
+    SnapForTrunc: "SNAP, for a proposal that cannot be cut",
+    StaleEpoch: "an epoch refused for a higher promise",
+    NewerHistory: "a nominee that meets a newer history",
     Snapshot: "a periodic snapshot",
     Survivor: "a surviving uncommitted proposal",
     TwoLeading: "two LEADING servers",
@@ -78,7 +81,12 @@ impl Reached {
             Event::Recovery(Recovery::SyncChosen { reason, txns, .. }) => {
                 reach(HardCase::Diff, *txns > 0);
                 reach(HardCase::SnapBehind, *reason == SyncReason::OutOfWindow);
+                reach(HardCase::SnapForTrunc, *reason == SyncReason::AheadInSnapshot);
                 reach(HardCase::SnapDiverged, *reason == SyncReason::Diverged);
+            }
+            Event::Recovery(Recovery::RoleLeft(Departure::StaleEpoch { .. })) => reach(HardCase::StaleEpoch, true),
+            Event::Recovery(Recovery::LearnerDropped { cause: Dropped::NewerHistory, .. }) => {
+                reach(HardCase::NewerHistory, true)
             }
             Event::Recovery(Recovery::Truncated { .. }) => reach(HardCase::Trunc, true),
             Event::Recovery(Recovery::Established { .. }) => {

@@ -9,7 +9,7 @@ use crate::ids::{ClientId, ServerId};
 use crate::random::{Random, Stream};
 use crate::scenario::{Error, Live, Output};
 use crate::sim::{Power, World};
-use crate::zab::ServerState;
+use crate::zab::{Role, ServerState};
 
 pub struct Director {
     live: Live,
@@ -107,6 +107,12 @@ impl Director {
 
     pub fn leader(&self) -> Option<ServerId> {
         self.world().leader().map(|leader| leader.peer.me.id)
+    }
+
+    /// Whom a looking server backs.
+    pub fn nominee(&self, server: ServerId) -> Option<ServerId> {
+        let Role::Looking(election) = &self.world().machine(server).server()?.peer.role else { return None };
+        election.proposal.map(|vote| vote.leader)
     }
 
     /// In a random order.

@@ -8,11 +8,17 @@ use crate::time::Duration;
 type Episode = fn(&mut Director) -> Option<()>;
 
 /// An episode ends early, with `None`, if the ensemble lacks what it needs.
-pub const EPISODES: [Episode; 14] = [
+pub const EPISODES: [Episode; 20] = [
     Director::crash_in_commit,
+    Director::rejoin_in_commit,
     Director::power_loss,
     Director::interrupted_sync,
     Director::hand_over,
+    Director::short_reigns,
+    Director::unfinished_reign,
+    Director::lonely_promises,
+    Director::better_latecomer,
+    Director::muddled_election,
     Director::stranded_leader,
     Director::zombie_leader,
     Director::random_partition,
@@ -27,20 +33,16 @@ pub const EPISODES: [Episode; 14] = [
 
 const COMMIT_STAGES: [&str; 6] =
     ["receives PROPOSAL", "logs", "sends ACK", "receives ACK", "sends COMMIT", "receives COMMIT"];
-const SYNC_STAGES: [&str; 8] = [
-    "sends FOLLOWERINFO",
-    "receives LEADERINFO",
-    "sends ACKEPOCH",
-    "receives NEWLEADER",
-    "receives NEWLEADER",
-    "sends ACK",
-    "sends ACK",
-    "receives UPTODATE",
-];
-
 impl Director {
     /// Ends every fault, and starts every server.
     pub fn mend(&mut self) {
+        self.mend_network();
+        self.play_on("resume", &self.servers(Power::Paused));
+        self.play_on("start", &self.servers(Power::Down));
+    }
+
+    /// Leaves servers down or paused as they are.
+    pub(super) fn mend_network(&mut self) {
         let world = self.world();
         let name = |host| match host {
             Host::Server(server) => server.to_string(),
@@ -61,8 +63,6 @@ impl Director {
         let paused = world.clients().filter(|(_, machine, _)| machine.power == Power::Paused);
         lines.extend(paused.map(|(client, ..)| format!("resume {}", self.name(client))));
         lines.into_iter().for_each(|line| self.play(line));
-        self.play_on("resume", &self.servers(Power::Paused));
-        self.play_on("start", &self.servers(Power::Down));
     }
 
     /// A fresh client on each server reads everything, so that any damage is seen.
@@ -86,7 +86,7 @@ impl Director {
     }
 
     /// Waits for a stage, and at times into the disk write that it starts.
-    fn aim(&mut self, server: ServerId, stage: &str, patience: &str) {
+    pub(super) fn aim(&mut self, server: ServerId, stage: &str, patience: &str) {
         play!(self, "until {server} {stage} or {patience}");
         if self.one_in(2) {
             play!(self, "wait {}ms", 1 + self.below(6));
@@ -94,7 +94,7 @@ impl Director {
     }
 
     /// A sound ensemble with its leader, for the episodes that need one.
-    fn steady(&mut self) -> Option<(ServerId, Vec<ServerId>)> {
+    pub(super) fn steady(&mut self) -> Option<(ServerId, Vec<ServerId>)> {
         self.mend();
         play!(self, "wait 1s");
         if self.leader().is_none() {
@@ -104,17 +104,17 @@ impl Director {
         Some((self.leader()?, self.followers()))
     }
 
-    fn others(&self, group: &[ServerId]) -> Vec<ServerId> {
+    pub(super) fn others(&self, group: &[ServerId]) -> Vec<ServerId> {
         self.world().config.servers().filter(|server| !group.contains(server)).collect()
     }
 
-    fn cut_off(&mut self, group: &[ServerId]) -> Option<()> {
+    pub(super) fn cut_off(&mut self, group: &[ServerId]) -> Option<()> {
         let others = Some(self.others(group)).filter(|others| !others.is_empty())?;
         play!(self, "partition {} | {}", spaced(group), spaced(&others));
         Some(())
     }
 
-    fn start_some(&mut self) -> Option<()> {
+    pub(super) fn start_some(&mut self) -> Option<()> {
         let mut down = self.shuffled(self.servers(Power::Down));
         down.truncate(down.len() - self.below(2).min(down.len() as u32) as usize);
         self.play_on("start", &down);
@@ -133,13 +133,32 @@ impl Director {
         Some(())
     }
 
+    /// A follower acknowledges a proposal, then syncs anew while that proposal is still outstanding.
+    fn rejoin_in_commit(&mut self) -> Option<()> {
+        let (leader, followers) = self.steady()?;
+        let (client, follower) = (self.connected_client(&[leader])?, *followers.first()?);
+        let slow = self.shuffled(self.others(&[follower]));
+        slow.iter().for_each(|server| play!(self, "hold {server} disk"));
+        self.telling_write(&client);
+        play!(self, "wait 20ms");
+        play!(self, "reset {follower} {leader}");
+        play!(self, "until {follower} sends ACK or 1s");
+        play!(self, "hold {follower} disk");
+        for server in slow {
+            play!(self, "release {server} disk");
+            play!(self, "wait 10ms");
+        }
+        self.mend_network();
+        Some(())
+    }
+
     fn power_loss(&mut self) -> Option<()> {
         let (leader, followers) = self.steady()?;
         let client = self.connected_client(&[leader])?;
         if self.one_in(2) {
             followers.iter().for_each(|follower| play!(self, "delay {follower} disk 40ms"));
         }
-        self.telling_write(&client);
+        let read = self.telling_write(&client);
         if self.one_in(2) {
             play!(self, "until {client} receives REPLY or 1s");
         } else {
@@ -148,86 +167,9 @@ impl Director {
         self.play_on("crash", &self.servers(Power::Up));
         if self.one_in(2) {
             self.play_on("start", &followers);
-            play!(self, "wait 2s");
+            self.read_back(&read);
         }
         self.start_some()
-    }
-
-    fn interrupted_sync(&mut self) -> Option<()> {
-        let server = self.any_server();
-        play!(self, "crash {server}");
-        self.bustle();
-        play!(self, "start {server}");
-        self.bustle();
-        let stage = self.choose(SYNC_STAGES);
-        self.aim(server, stage, "2s");
-        let leader = self.leader().filter(|&leader| leader != server);
-        match (self.below(4), leader) {
-            (0, Some(leader)) => play!(self, "reset {server} {leader}"),
-            (1, Some(leader)) => play!(self, "crash {leader}"),
-            (2, _) => self.play_on("crash", &self.servers(Power::Up)),
-            _ => play!(self, "crash {server}"),
-        }
-        self.start_some()
-    }
-
-    /// A bare quorum commits a write. One of them alone must pass it on to the rest, and is interrupted.
-    fn hand_over(&mut self) -> Option<()> {
-        let (leader, followers) = self.steady()?;
-        let client = self.connected_client(&[leader])?;
-        let (laggards, witnesses) = followers.split_at(followers.len() / 2);
-        self.play_on("crash", laggards);
-        self.telling_write(&client);
-        play!(self, "wait 100ms");
-        self.play_on("crash", witnesses);
-        play!(self, "wait 3s");
-        self.play_on("start", laggards);
-        let (laggard, stage) = (self.pick(laggards)?, self.choose(SYNC_STAGES));
-        self.aim(laggard, stage, "5s");
-        self.play_on("crash", &[&[leader], laggards].concat());
-        self.play_on("start", &followers);
-        play!(self, "wait 2s");
-        Some(())
-    }
-
-    /// The leader goes on proposing in a minority, and comes back to a successor who may or may not have written.
-    fn stranded_leader(&mut self) -> Option<()> {
-        let (leader, followers) = self.steady()?;
-        let client = self.connected_client(&[leader])?;
-        let company = self.below(followers.len().div_ceil(2) as u32) as usize;
-        self.cut_off(&[&[leader], &followers[..company]].concat())?;
-        self.telling_write(&client);
-        play!(self, "wait {}", self.choose(["2s", "13s", "13s"]));
-        if self.one_in(2) {
-            let majority = self.connected_client(&followers[company..])?;
-            self.telling_write(&majority);
-            play!(self, "wait 100ms");
-        }
-        play!(self, "heal");
-        play!(self, "wait 2s");
-        Some(())
-    }
-
-    /// The others replace a leader before it has noticed, and a client goes from the new one back to it.
-    fn zombie_leader(&mut self) -> Option<()> {
-        let (leader, followers) = self.steady()?;
-        let follower = self.pick(&followers)?;
-        let client = self.connected_client(&[follower, leader])?;
-        self.cut_off(&[leader])?;
-        play!(self, "hold {client} {leader}");
-        self.play_on("crash", &followers);
-        self.play_on("start", &followers);
-        play!(self, "until {follower} sends REPLY or 1s");
-        play!(self, "reset {client} {leader}");
-        play!(self, "until {client} is connected or 3s");
-        play!(self, "release {client} {leader}");
-        let read = self.telling_write(&client);
-        play!(self, "wait 100ms");
-        play!(self, "reset {client} {follower}");
-        play!(self, "wait 1500ms");
-        play!(self, "{client}> {read} &");
-        play!(self, "wait 100ms");
-        Some(())
     }
 
     fn random_partition(&mut self) -> Option<()> {

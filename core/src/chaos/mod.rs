@@ -4,6 +4,7 @@ mod cases;
 mod director;
 mod episodes;
 mod shrink;
+mod successions;
 mod workload;
 
 pub use cases::{HardCase, Reached};
@@ -100,13 +101,16 @@ fn ensemble(seed: u64) -> Vec<String> {
     let (voters, observers) = (choose(&[1, 2, 3, 3, 3, 3, 3, 4, 5, 5, 5, 6, 7]), choose(&[0, 0, 0, 1, 2]));
     // Small limits let a short run reach snapshots, and outrun the DIFF window.
     let (snap_count, log_count) = (choose(&[2, 6, 20, 100_000]), choose(&[1, 4, 500, 500]));
+    let (init_limit, sync_limit) = (choose(&[10, 10, 3]), choose(&[5, 5, 5, 2]));
     let leader_serves =
         if voters + observers > 1 && choose(&[0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]) == 0 { "no" } else { "yes" };
     vec![
         format!("servers {voters}"),
         format!("observers {observers}"),
         format!("seed {seed}"),
-        format!("config snapCount={snap_count} commitLogCount={log_count} leaderServes={leader_serves}"),
+        format!(
+            "config initLimit={init_limit} syncLimit={sync_limit} snapCount={snap_count} commitLogCount={log_count} leaderServes={leader_serves}"
+        ),
     ]
 }
 

@@ -2,6 +2,7 @@
 
 use crate::chaos::director::{Director, play, spaced};
 use crate::ids::{ClientId, ServerId};
+use crate::sim::Power;
 
 const NAMES: [&str; 6] = ["alice", "bob", "carol", "dave", "erin", "frank"];
 const CLIENTS_MAX: usize = 48;
@@ -39,6 +40,16 @@ impl Director {
         let path = format!("/n{}", self.values_written);
         play!(self, "{client}> create {path} &");
         format!("get {path}")
+    }
+
+    /// A newcomer writes, which rules out a mere lag, and then reads.
+    pub fn read_back(&mut self, read: &str) -> Option<()> {
+        play!(self, "wait 1s");
+        let client = self.connected_client(&self.servers(Power::Up))?;
+        self.telling_write(&client);
+        play!(self, "{client}> {read} &");
+        play!(self, "wait 1s");
+        Some(())
     }
 
     /// A few commands from anyone, close enough together to overlap.

@@ -6,7 +6,7 @@ use crate::ids::{Host, ServerId};
 use crate::sim::{Link, Machine, Power};
 use crate::time::{Duration, Time};
 
-const AUDIT_EVERY: Duration = Duration::seconds(5);
+pub const AUDIT_EVERY: Duration = Duration::seconds(5);
 /// An election's resends back off to a minute apart.
 const RESEND_MAX: Duration = Duration::seconds(60);
 /// Shorter limits can run out on a healthy network, and then nothing is promised.
@@ -20,13 +20,7 @@ pub fn recovery_bound(config: &Config) -> Duration {
 impl Checker {
     /// `disturbed` is when the last fault began or ended.
     pub fn check_liveness(&mut self, machines: &[Machine], links: &[Link], disturbed: Time, now: Time) {
-        if now - self.audited.0 >= AUDIT_EVERY {
-            self.audit(machines, links, disturbed, now);
-            self.audited = (now, self.committed);
-        }
-    }
-
-    fn audit(&mut self, machines: &[Machine], links: &[Link], disturbed: Time, now: Time) {
+        let committed_before = std::mem::replace(&mut self.audited, self.committed);
         let (config, bound) = (self.config, recovery_bound(&self.config));
         let (servers, clients) = machines.split_at(self.servers.len());
         let voters_up = servers[..config.voters.into()].iter().filter(|voter| voter.power == Power::Up).count();
@@ -67,13 +61,13 @@ impl Checker {
             } else if client.is_connected() {
                 let is_answered = ledger.unanswered.front().is_none_or(|call| now - call.sent < AUDIT_EVERY);
                 self.findings.require(is_answered, Guarantee::EventualReply, machine.host, server, zxid);
-                let is_fresh = self.history.leads_to(self.audited.1, self.servers[client.server().index()].delivered);
+                let is_fresh = self.history.leads_to(committed_before, self.servers[client.server().index()].delivered);
                 self.findings.require(
                     is_fresh,
                     Guarantee::EventualFreshness,
                     machine.host,
                     server,
-                    self.history.zxid(self.audited.1),
+                    self.history.zxid(committed_before),
                 );
             }
         }

@@ -15,7 +15,7 @@ mod tests;
 mod violation;
 mod watches;
 
-pub use liveness::recovery_bound;
+pub use liveness::{AUDIT_EVERY, recovery_bound};
 pub use violation::{Guarantee, Violation};
 
 use crate::api::ClientPacket;
@@ -50,8 +50,8 @@ pub struct Checker {
     holders: Vec<Holder>,
     /// Kept only once something has broken, to find two that contradict each other.
     recent_reads: Vec<proof::Sighting>,
-    /// When liveness was last looked at, and what was committed by then.
-    audited: (Time, Point),
+    /// What was committed when liveness was last looked at.
+    audited: Point,
 }
 
 impl Checker {
@@ -69,7 +69,7 @@ impl Checker {
             clients: Vec::new(),
             holders: Vec::new(),
             recent_reads: Vec::new(),
-            audited: (Time(0), Point::default()),
+            audited: Point::default(),
         }
     }
 

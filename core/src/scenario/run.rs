@@ -101,6 +101,11 @@ impl Run {
         &self.world
     }
 
+    /// How many ticks have run.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
     pub fn now(&self) -> Time {
         self.world.now
     }

@@ -8,6 +8,8 @@ pub enum Source {
     Link(u16),
     Disk(u16),
     Process(u16),
+    /// The look at liveness. It needs a turn of its own, since an ensemble that is stuck may have no others.
+    Audit,
 }
 
 /// Latest first: nearly all changes are near the end.

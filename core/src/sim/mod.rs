@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub use link::{Link, Packet, Payload};
 pub use machine::{Machine, Power, Program};
 
-use crate::check::Checker;
+use crate::check::{AUDIT_EVERY, Checker};
 use crate::client::Client;
 use crate::config::Config;
 use crate::event::{Broadcast, Election, Event, Recovery, Scene};
@@ -101,6 +101,7 @@ impl World {
             orders_given: 0,
             effects: Vec::new(),
         };
+        world.agenda.rebook(Source::Audit, &mut None, Some(Time(0) + AUDIT_EVERY));
         let up: ServerSet = config.servers().filter(|&server| !offline.contains(server)).collect();
         let voters = up.iter().filter(|&server| config.is_voter(server)).collect();
         world.note(
@@ -156,11 +157,17 @@ impl World {
         self.now = due.max(self.now + Duration(1));
         match source {
             Source::Link(link) => self.arrive(link.into(), notes),
+            Source::Audit => {
+                self.checker.check_liveness(&self.machines, &self.links, self.disturbed, self.now);
+                self.tell_violations(notes);
+                self.agenda.rebook(source, &mut Some(due), Some(due + AUDIT_EVERY));
+            }
             Source::Disk(machine) => self.finish_flush(machine.into(), notes),
             Source::Process(machine) => {
                 let index = usize::from(machine);
-                if let Some(stimulus) = self.machines[index].next_stimulus() {
-                    self.run(index, stimulus, notes);
+                match self.machines[index].next_stimulus() {
+                    Some(stimulus) => self.run(index, stimulus, notes),
+                    None => self.rebook(index),
                 }
             }
         }
@@ -273,15 +280,14 @@ impl World {
         effects.drain(..).for_each(|effect| self.carry_out(index, effect, notes));
         self.effects = effects;
         self.rebook(index);
-        self.check(index, notes);
-    }
-
-    fn check(&mut self, index: usize, notes: &mut Vec<Note>) {
         let machine = &self.machines[index];
         if let Host::Server(server) = machine.host {
             self.checker.check_deliveries(server, machine);
         }
-        self.checker.check_liveness(&self.machines, &self.links, self.disturbed, self.now);
+        self.tell_violations(notes);
+    }
+
+    fn tell_violations(&mut self, notes: &mut Vec<Note>) {
         while let Some(violation) = self.checker.violations().get(self.violations_told) {
             self.note(Some(violation.at), Event::Violation(Rc::new(violation.clone())), notes);
             self.violations_told += 1;

@@ -13,6 +13,7 @@ use crate::zab::{QuorumPacket, Relay, ServerState, Vote};
 
 /// A DIFF can put a thousand packets on one link, and a few of them say as much.
 const SHOWN_PER_LINK: usize = 8;
+const SHOWN_PER_CUT_LINK: usize = 4;
 
 /// The optional fields are those that a message of its kind carries.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -47,7 +48,11 @@ pub(super) fn in_flight(world: &World, hidden_from: u64) -> Vec<MessageView> {
     let mut messages = Vec::new();
     for link in &world.links {
         let visible = link.packets.iter().take_while(|packet| packet.serial < hidden_from);
-        messages.extend(visible.filter_map(|packet| MessageView::of(link, packet)).take(SHOWN_PER_LINK));
+        messages.extend(visible.filter_map(|packet| MessageView::of(link, packet)).take(if link.cut {
+            SHOWN_PER_CUT_LINK
+        } else {
+            SHOWN_PER_LINK
+        }));
     }
     messages
 }

@@ -46,7 +46,7 @@ pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, tim
         let ahead = flights.last().filter(|ahead| (ahead.message.from, ahead.message.to) == (message.from, message.to));
         let limit = ahead
             .map_or(if message.stalled { STALLED } else { 1.0 }, |ahead| ahead.progress - 9.0 / (end - start).length());
-        let aside = message.vote.is_some() && !step.sent.contains(&message.serial) && step.note.actor.is_some();
+        let aside = message.vote.is_some() && !step.sent().contains(&message.serial) && step.note.actor.is_some();
         flights.push(Flight {
             message,
             start,
@@ -58,9 +58,15 @@ pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, tim
         });
     }
 
-    let is_ping = |flight: &Flight| flight.message.kind == Some(MessageKind::Ping);
-    let is_told = |flight: &Flight| step.sent.contains(&flight.message.serial);
-    let crowd = flights.iter().filter(|flight| !is_ping(flight)).count() > CROWD;
+    let is_told = |flight: &Flight| step.sent().contains(&flight.message.serial);
+    // What has piled up behind a partition is old news.
+    let is_cut_off = |message: &MessageView| {
+        message.stalled && view.links.iter().any(|link| link.cut && (link.from, link.to) == (message.from, message.to))
+    };
+    let is_background = |flight: &Flight| {
+        flight.message.kind == Some(MessageKind::Ping) || (is_cut_off(flight.message) && !is_told(flight))
+    };
+    let crowd = flights.iter().filter(|flight| !is_background(flight)).count() > CROWD;
     // Once the caption's own have landed, a few others keep the crowd readable.
     let others = if !crowd {
         CROWD
@@ -71,7 +77,7 @@ pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, tim
     };
     let fixtures = taken.len();
     for told in [true, false] {
-        let wanted = flights.iter_mut().filter(|flight| !is_ping(flight) && is_told(flight) == told);
+        let wanted = flights.iter_mut().filter(|flight| !is_background(flight) && is_told(flight) == told);
         wanted.take(if told { usize::MAX } else { others }).for_each(|flight| flight.label_on_link(layout, &mut taken));
         for index in 0..flights.len() {
             let flight = &flights[index];
@@ -124,7 +130,12 @@ impl Flight<'_> {
         let (unit, shape) = (self.unit(), self.label_at(Point::default()));
         let head = |label| Rect::new(self.nose(label) + unit * 4.0, 6.0, 6.0);
         let here = (self.at() - self.start).length();
-        let room = -here..(self.end - self.at()).length() - shape.grown(4.0).reach(unit) - 9.0;
+        // A stalled message must not seem to have got past what stalls it.
+        let room = -here..if self.message.stalled {
+            1.0
+        } else {
+            (self.end - self.at()).length() - shape.grown(4.0).reach(unit) - 9.0
+        };
         let shifts = (0..60).map(|step| f64::from((step + 1) / 2) * if step % 2 == 0 { -5.0 } else { 5.0 });
         let mut places = shifts
             .filter(|shift| room.contains(shift))

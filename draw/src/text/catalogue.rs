@@ -381,7 +381,7 @@ catalogue! {
     TreeTitle: "Tree as seen by",
     TreeDown: "{me} is down, so it has no tree in memory.",
     TreeMore: "Only the first {count} nodes are shown.",
-    TreeKey: "italic: ephemeral, with its owner · ◉ watch on {me}",
+    TreeKey: "italic: ephemeral, with owner · ◉ watch on {me}",
     Absent: "does not exist",
     LockTitle: "Lock",
     LockEmpty: "Nobody is in the queue.",

@@ -22,7 +22,7 @@ const STOPS: [(Phrase, Phrase); 6] = [
 pub fn Guide(props: &PanelProps) -> Html {
     let player = props.driver.player();
     let position = player.timeline().position();
-    let done = use_memo(position, |_| stops_seen(&player.timeline().steps()[..=position]));
+    let done = use_memo(position, |_| stops_seen(player.timeline().steps(0..position + 1)));
     // A stop that was picked stays open until the next tick.
     let picked = use_state_eq(|| None);
     let open = picked.filter(|&(_, then)| then == *done).map(|(stop, _)| stop).or(done.iter().position(|done| !done));
@@ -53,7 +53,7 @@ pub fn Guide(props: &PanelProps) -> Html {
     }
 }
 
-fn stops_seen(steps: &[Step]) -> [bool; 6] {
+fn stops_seen<'a>(steps: impl Iterator<Item = &'a Step>) -> [bool; 6] {
     let [mut elected, mut written, mut fired, mut handed_on, mut replaced, mut outlived] = [false; 6];
     let [mut released, mut crashed, mut expired] = [false; 3];
     for step in steps {

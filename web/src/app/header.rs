@@ -65,8 +65,9 @@ pub fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
 
 fn go_to_last_breach(player: &mut Player) {
     player.pause();
-    let shown = &player.timeline().steps()[..=player.timeline().position()];
-    if let Some(step) = shown.iter().rposition(|step| matches!(step.note.event, Happening::Violation(_))) {
+    let shown = 0..player.timeline().position() + 1;
+    let last = player.timeline().steps(shown).rposition(|step| matches!(step.note.event, Happening::Violation(_)));
+    if let Some(step) = last {
         player.seek_step(step);
     }
 }

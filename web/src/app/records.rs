@@ -19,7 +19,7 @@ pub fn Records(PanelProps { driver, view, .. }: &PanelProps) -> Html {
     let body = match *open {
         Phrase::LogsTab => html! { <div class="body">{ logs::draw(timeline, view, width) }</div> },
         Phrase::EventsTab => {
-            let latest = timeline.steps()[..=timeline.position()].iter().enumerate().rev().take(EVENTS_SHOWN);
+            let latest = timeline.steps(0..timeline.position() + 1).enumerate().rev().take(EVENTS_SHOWN);
             let events = latest.map(|(index, step)| {
                 let onclick = driver.on::<MouseEvent>(move |player| {
                     player.pause();

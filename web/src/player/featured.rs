@@ -11,9 +11,9 @@ use zooscope_core::{Duration, Step, SyncReason};
 const MEMORY: Duration = Duration::seconds(2);
 const MEMORY_STEPS: usize = 400;
 
-/// Whether the last of `steps` is featured.
-pub fn is_featured(steps: &[Step]) -> bool {
-    let Some((Step { note, .. }, before)) = steps.split_last() else { return false };
+/// Whether the first of `steps`, which go back in time, is featured.
+pub fn is_featured<'a>(mut steps: impl Iterator<Item = &'a Step>) -> bool {
+    let Some(Step { note, .. }) = steps.next() else { return false };
     let event = &note.event;
     let elected =
         matches!(event, Event::Election(Election::Decided { leader, .. }) if note.actor == Some((*leader).into()));
@@ -23,7 +23,7 @@ pub fn is_featured(steps: &[Step]) -> bool {
     if is_detail(event) {
         return false;
     }
-    for earlier in before.iter().rev().take(MEMORY_STEPS).map(|step| &step.note) {
+    for earlier in steps.take(MEMORY_STEPS).map(|step| &step.note) {
         if note.time - earlier.time > MEMORY || opens_story(&earlier.event) {
             break;
         }

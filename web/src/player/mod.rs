@@ -93,7 +93,7 @@ impl Player {
     }
 
     pub fn told(&self) -> (usize, &Step) {
-        (self.told, &self.timeline.steps()[self.told])
+        (self.told, self.timeline.step(self.told).expect("a step that was shown has been explored"))
     }
 
     pub fn caption(&self) -> Text {
@@ -178,7 +178,7 @@ impl Player {
     pub fn glide(&mut self) {
         self.pause();
         let next = self.timeline.position() + 1;
-        if self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.steps().len() > next) {
+        if self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next) {
             self.motion = Motion::Gliding(next, GLIDE);
         } else if !self.endless {
             self.seek_end();
@@ -191,7 +191,7 @@ impl Player {
     }
 
     pub fn seek_step(&mut self, step: usize) {
-        self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.steps().len() > step);
+        self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > step);
         self.jump(|timeline| timeline.seek_step(step));
     }
 
@@ -251,7 +251,7 @@ impl Player {
         };
         let next = self.timeline.run().next_time().filter(|_| !self.timeline.is_within_tick());
         let distance = (next.map_or(0.0, |next| next.0 as f64) - self.clock).max(0.0);
-        let gap = self.timeline.steps().get(target).map(|step| step.note.time.0 as f64 - self.clock);
+        let gap = self.timeline.step(target).map(|step| step.note.time.0 as f64 - self.clock);
         if self.is_at_end() || gap.is_some_and(|gap| gap <= 0.0) {
             self.rate = 0.0;
             return Some(if self.is_playing() { earliest.max(0.0) } else { 0.0 });
@@ -268,14 +268,14 @@ impl Player {
             // A link that was slowed on purpose should look slow, but not take minutes.
             return HOP_RATE.max(work.0 as f64 / 1_800.0);
         }
-        let (steps, position, head) = (self.timeline.steps(), self.timeline.position(), self.timeline.head());
-        let end = match steps.get(position + 1) {
+        let (position, head) = (self.timeline.position(), self.timeline.head());
+        let end = match self.timeline.step(position + 1) {
             Some(next) => next.note.time,
             None if self.timeline.run().is_finished() => return REAL_TIME,
             None => head.now(),
         };
         // 200 ms of quiet take a second to watch, and 30 s take six.
-        let quiet = (end - steps[position].note.time).0.max(1) as f64;
+        let quiet = self.timeline.step(position).map_or(0, |last| (end - last.note.time).0).max(1) as f64;
         quiet / (350.0 * (quiet / 10_000.0).powf(0.35)).min(8_000.0)
     }
 
@@ -293,7 +293,7 @@ impl Player {
             Motion::Gliding(step, _) if position >= step => self.pause(),
             Motion::Playing
                 if position >= self.searched
-                    && is_featured(&self.timeline.steps()[..=position])
+                    && is_featured(self.timeline.steps(0..position + 1).rev())
                     && position > self.told =>
             {
                 self.tell();
@@ -307,8 +307,8 @@ impl Player {
     fn look_ahead(&mut self) {
         self.searched = self.searched.max(self.timeline.position() + 1);
         for _ in 0..TICKS_PER_FRAME {
-            if let Some(steps) = self.timeline.steps().get(..=self.searched) {
-                if is_featured(steps) {
+            if self.searched < self.timeline.step_count() {
+                if is_featured(self.timeline.steps(0..self.searched + 1).rev()) {
                     return;
                 }
                 self.searched += 1;

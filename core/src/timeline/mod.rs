@@ -3,14 +3,21 @@
 //! History is kept outside the world: a checkpoint now and then, and the events worth a caption.
 //! Everything between comes back by replay, since a run is a pure function of its scenario.
 
+mod journal;
+mod steps;
+
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::event::{Client, Event, Lock, Scene, Service};
+pub use steps::Step;
+
+use crate::event::{Event, Scene};
 use crate::ids::ServerId;
 use crate::scenario::{Entry, Error, Hint, Output, Run, Scenario, render};
 use crate::sim::Note;
 use crate::time::{Duration, Time};
+use crate::timeline::journal::Journal;
+use crate::timeline::steps::{is_aside, steps_of};
 use crate::tree::Path;
 use crate::view::{self, Logs, Names, TreeRow, View};
 
@@ -26,28 +33,13 @@ pub struct Timeline {
     /// How many steps have been shown. One tick can make several.
     steps_shown: usize,
     checkpoints: Vec<Run>,
-    steps: Vec<Step>,
+    steps: Journal<Step>,
     /// The events that are no steps of their own: what consoles show, and marks.
-    asides: Vec<Stamped<Note>>,
-    transcript: Vec<Stamped<Entry>>,
+    asides: Journal<Note>,
+    transcript: Journal<Entry>,
     names: Names,
     /// The tick at which the last statement ended, once the head has got there.
     end: Option<u64>,
-}
-
-/// An event that is worth a caption.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Step {
-    tick: u64,
-    pub note: Note,
-    /// The serials of the messages that it sent.
-    pub sent: Range<u64>,
-}
-
-#[derive(Debug)]
-struct Stamped<T> {
-    tick: u64,
-    item: T,
 }
 
 impl Timeline {
@@ -61,9 +53,9 @@ impl Timeline {
             head: run,
             time: Time(0),
             steps_shown: 1,
-            steps: Vec::new(),
-            asides: Vec::new(),
-            transcript: Vec::new(),
+            steps: Journal::new(),
+            asides: Journal::new(),
+            transcript: Journal::new(),
             names,
             end: None,
         };
@@ -94,14 +86,17 @@ impl Timeline {
         self.steps_shown - 1
     }
 
-    /// The steps explored so far, which may go beyond the one shown.
-    pub fn steps(&self) -> &[Step] {
-        &self.steps
+    /// How many steps have been explored, which may go beyond the one shown.
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
     }
 
-    /// How many steps the scenario's own statements make, once that is known.
-    pub fn scripted_steps(&self) -> Option<usize> {
-        self.end.map(|end| self.steps_up_to(end))
+    pub fn step(&self, index: usize) -> Option<&Step> {
+        self.steps.get(index).map(|(_, step)| step)
+    }
+
+    pub fn steps(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
+        self.steps.items(range)
     }
 
     /// Runs the head on by one tick. Returns whether there was one.
@@ -121,12 +116,12 @@ impl Timeline {
     /// Shows one more tick, and of its steps the first.
     pub fn advance(&mut self) {
         self.seek_tick(self.shown.ticks + 1);
-        self.steps_shown = self.steps_shown.min(self.steps.partition_point(|step| step.tick < self.shown.ticks) + 1);
+        self.steps_shown = self.steps_shown.min(self.steps.count_to(self.shown.ticks.saturating_sub(1)) + 1);
     }
 
     /// Whether the tick shown has more steps to tell.
     pub fn is_within_tick(&self) -> bool {
-        self.steps.get(self.steps_shown).is_some_and(|next| next.tick == self.shown.ticks)
+        self.steps.get(self.steps_shown).is_some_and(|next| next.0 == self.shown.ticks)
     }
 
     /// Lets time pass, up to just before the next tick.
@@ -138,7 +133,7 @@ impl Timeline {
     /// Shows a step that has been explored, or else the last that has.
     pub fn seek_step(&mut self, index: usize) {
         let index = index.min(self.steps.len() - 1);
-        self.seek_tick(self.steps[index].tick);
+        self.seek_tick(self.steps.get(index).map_or(0, |step| step.0));
         self.steps_shown = index + 1;
     }
 
@@ -150,15 +145,15 @@ impl Timeline {
 
     /// Returns whether the scenario has such a mark, and its run gets there.
     pub fn seek_mark(&mut self, name: &str) -> bool {
-        let is_mark =
-            |aside: &Stamped<Note>| matches!(&aside.item.event, Event::Scene(Scene::Marked(mark)) if **mark == *name);
-        let mut searched = 0;
+        let is_mark = |aside: &Note| matches!(&aside.event, Event::Scene(Scene::Marked(mark)) if **mark == *name);
         if !self.head.scenario.has_mark(name) {
             return false;
         }
+        let mut searched = 0;
         loop {
-            if let Some(mark) = self.asides[searched..].iter().find(|aside| is_mark(aside)) {
-                self.seek_tick(mark.tick);
+            let mut unseen = (searched..).map_while(|index| self.asides.get(index));
+            if let Some(&(tick, _)) = unseen.find(|(_, aside)| is_mark(aside)) {
+                self.seek_tick(tick);
                 return true;
             }
             searched = self.asides.len();
@@ -205,7 +200,7 @@ impl Timeline {
         }
         // Every new line has taken effect, so that a second action cannot cut the first in half.
         self.seek_tick(trial.ticks.max(moment));
-        if self.steps.get(earlier_steps).is_some_and(|first| first.tick == self.shown.ticks) {
+        if self.steps.get(earlier_steps).is_some_and(|first| first.0 == self.shown.ticks) {
             self.steps_shown = earlier_steps + 1;
         }
         let hints = scenario.hints.iter().filter(|hint| hint.line > offset);
@@ -214,14 +209,13 @@ impl Timeline {
 
     /// The scenario with its answers, up to the moment shown.
     pub fn transcript(&self) -> String {
-        let entries = up_to(&self.transcript, self.shown.ticks).iter().map(|entry| &entry.item);
+        let entries = self.transcript.up_to(self.shown.ticks);
         render(&self.shown.scenario, entries) + &self.shown.free_run(self.time)
     }
 
     /// What has been typed at the clients' prompts and printed there, up to the moment shown.
     pub fn console(&self) -> impl DoubleEndedIterator<Item = &Note> {
-        let asides = up_to(&self.asides, self.shown.ticks).iter().map(|aside| &aside.item);
-        asides.filter(|note| matches!(note.event, Event::Client(_)))
+        self.asides.up_to(self.shown.ticks).filter(|note| matches!(note.event, Event::Client(_)))
     }
 
     /// How long the quickest message or flush now under way takes in all. Pings do not count.
@@ -231,7 +225,8 @@ impl Timeline {
 
     pub fn view(&self) -> View {
         // A message is not shown before the step that explains it.
-        let hidden_from = if self.is_within_tick() { self.steps[self.steps_shown].sent.start } else { u64::MAX };
+        let hidden_from =
+            self.step(self.steps_shown).filter(|_| self.is_within_tick()).map_or(u64::MAX, |next| next.sent().start);
         View::of(&self.shown.world, &self.names, self.time, hidden_from)
     }
 
@@ -263,11 +258,7 @@ impl Timeline {
             out.notes.clear();
         }
         self.time = self.shown.now();
-        self.steps_shown = self.steps_up_to(tick);
-    }
-
-    fn steps_up_to(&self, tick: u64) -> usize {
-        self.steps.partition_point(|step| step.tick <= tick)
+        self.steps_shown = self.steps.count_to(tick);
     }
 
     fn rewind_history(&mut self, checkpoint: usize, scenario: &Rc<Scenario>) {
@@ -275,9 +266,9 @@ impl Timeline {
         self.head = self.checkpoints[checkpoint].continued_by(scenario.clone());
         self.shown = self.head.clone();
         let tick = self.head.ticks;
-        self.steps.truncate(self.steps_up_to(tick));
-        self.asides.truncate(up_to(&self.asides, tick).len());
-        self.transcript.truncate(up_to(&self.transcript, tick).len());
+        self.steps.forget_after(tick);
+        self.asides.forget_after(tick);
+        self.transcript.forget_after(tick);
         self.names.rename(&scenario.clients);
         self.end = None;
         self.record(Output::default());
@@ -285,56 +276,16 @@ impl Timeline {
 
     fn record(&mut self, out: Output) {
         let tick = self.head.ticks;
-        let first = self.steps.len();
         for note in &out.notes {
             self.names.learn(note);
             if is_aside(&note.event) {
-                self.asides.push(Stamped { tick, item: note.clone() });
-            }
-            if is_step(note, &out.notes) {
-                if let Some(previous) = self.steps[first..].last_mut() {
-                    previous.sent.end = note.serial;
-                }
-                self.steps.push(Step { tick, note: note.clone(), sent: note.serial..self.head.world.packets_sent });
+                self.asides.push(tick, note.clone());
             }
         }
-        self.transcript.extend(out.transcript.into_iter().map(|item| Stamped { tick, item }));
+        steps_of(&out.notes, self.head.world.packets_sent).for_each(|step| self.steps.push(tick, step));
+        out.transcript.into_iter().for_each(|entry| self.transcript.push(tick, entry));
         if self.head.is_finished() {
             self.end.get_or_insert(tick);
         }
-    }
-}
-
-fn up_to<T>(items: &[Stamped<T>], tick: u64) -> &[Stamped<T>] {
-    &items[..items.partition_point(|item| item.tick <= tick)]
-}
-
-fn is_aside(event: &Event) -> bool {
-    matches!(
-        event,
-        Event::Scene(Scene::Marked(_))
-            | Event::Client(Client::Typed { .. } | Client::Finished { .. } | Client::Printed { .. })
-    )
-}
-
-/// An event is a step unless another of the same tick tells its story better.
-fn is_step(note: &Note, tick: &[Note]) -> bool {
-    let beside =
-        |better: fn(&Event) -> bool| tick.iter().any(|other| other.actor == note.actor && better(&other.event));
-    match note.event {
-        Event::Scene(Scene::Marked(_))
-        | Event::Service(Service::SessionRequested { .. })
-        | Event::Client(Client::Printed { .. }) => false,
-        Event::Client(Client::Typed { .. }) => tick.len() == 1,
-        Event::Client(Client::Requested { .. } | Client::Notified { .. }) => {
-            !beside(|event| matches!(event, Event::Lock(_)))
-        }
-        Event::Client(Client::Finished { .. }) => {
-            !beside(|event| matches!(event, Event::Lock(Lock::Acquired { .. } | Lock::GaveUp { .. })))
-        }
-        Event::Service(Service::Applied { .. }) => {
-            !beside(|event| matches!(event, Event::Service(Service::Replied { .. })))
-        }
-        _ => true,
     }
 }

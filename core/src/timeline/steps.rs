@@ -1,0 +1,59 @@
+//! Which events are steps, the units in which a run is captioned and stepped through.
+
+use std::ops::Range;
+
+use crate::event::{Client, Event, Lock, Scene, Service};
+use crate::sim::Note;
+
+/// An event that is worth a caption.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub note: Note,
+    sent_until: u64,
+}
+
+impl Step {
+    /// The serials of the messages that it sent.
+    pub fn sent(&self) -> Range<u64> {
+        self.note.serial..self.sent_until
+    }
+}
+
+/// The steps among one tick's events. `packets_sent` is the count at the end of that tick.
+pub fn steps_of(tick: &[Note], packets_sent: u64) -> impl Iterator<Item = Step> {
+    let mut notes = tick.iter().filter(|note| is_step(note, tick)).peekable();
+    std::iter::from_fn(move || {
+        Some(Step { note: notes.next()?.clone(), sent_until: notes.peek().map_or(packets_sent, |next| next.serial) })
+    })
+}
+
+/// What consoles show, and marks.
+pub fn is_aside(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Scene(Scene::Marked(_))
+            | Event::Client(Client::Typed { .. } | Client::Finished { .. } | Client::Printed { .. })
+    )
+}
+
+/// An event is a step unless another of the same tick tells its story better.
+fn is_step(note: &Note, tick: &[Note]) -> bool {
+    let beside =
+        |better: fn(&Event) -> bool| tick.iter().any(|other| other.actor == note.actor && better(&other.event));
+    match note.event {
+        Event::Scene(Scene::Marked(_))
+        | Event::Service(Service::SessionRequested { .. })
+        | Event::Client(Client::Printed { .. }) => false,
+        Event::Client(Client::Typed { .. }) => tick.len() == 1,
+        Event::Client(Client::Requested { .. } | Client::Notified { .. }) => {
+            !beside(|event| matches!(event, Event::Lock(_)))
+        }
+        Event::Client(Client::Finished { .. }) => {
+            !beside(|event| matches!(event, Event::Lock(Lock::Acquired { .. } | Lock::GaveUp { .. })))
+        }
+        Event::Service(Service::Applied { .. }) => {
+            !beside(|event| matches!(event, Event::Service(Service::Replied { .. })))
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,92 @@
+// The budgets, measured in Chromium on the builds in dist/. This prints figures; it does not judge them.
+import { readFileSync } from "node:fs";
+import { test } from "@playwright/test";
+import { mount, open } from "../browser/helpers.js";
+
+const read = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
+const writes = (count) => read("writes.zk").replace("repeat 400", `repeat ${count}`);
+const median = (runs, key) => runs.toSorted((a, b) => key(a) - key(b))[Math.floor(runs.length / 2)];
+const row = (name, figure, budget) => console.log(`  ${name.padEnd(54)}${figure.padStart(12)}   ${budget}`);
+
+/** Runs a scenario to its end in a new element. Memory is how much the wasm heap grew, which it does only once. */
+function explore(page, text) {
+  return page.evaluate(async (scenario) => {
+    const { memory } = await (await import(new URL("../zooscope-figure.js", location.href))).default();
+    const element = Object.assign(document.createElement("zoo-scope"), { textContent: scenario });
+    const [bytes, start] = [memory.buffer.byteLength, performance.now()];
+    document.body.append(element);
+    await element.ready;
+    element.seek("end");
+    const seconds = (performance.now() - start) / 1000;
+    const messages = element.view.messagesDelivered;
+    element.remove();
+    return { seconds, messages, megabytes: (memory.buffer.byteLength - bytes) / 1e6 };
+  }, text);
+}
+
+/** Memory from the first run in a fresh page; time from the median of five more, once the compiler has warmed up. */
+async function measure(page, text) {
+  await open(page, "examples/figure.html");
+  const { megabytes } = await explore(page, text);
+  const runs = [];
+  while (runs.length < 5) runs.push(await explore(page, text));
+  return { ...median(runs, (run) => run.seconds), megabytes };
+}
+
+/** Seconds of script, and of all work on the main thread, while `during` runs. */
+async function busy(page, during) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const metrics = async () => Object.fromEntries((await session.send("Performance.getMetrics")).metrics.map(({ name, value }) => [name, value]));
+  const [before, result, after] = [await metrics(), await during(), await metrics()];
+  return { script: after.ScriptDuration - before.ScriptDuration, all: after.TaskDuration - before.TaskDuration, result };
+}
+
+test("budgets", async ({ page }) => {
+  console.log(`${"Wasm, in Chromium".padEnd(71)}Budget`);
+  const [idle, few, more, most] = [await measure(page, read("idle.zk")), await measure(page, writes(400)), await measure(page, writes(4000)), await measure(page, writes(40000))];
+  row("Messages a second, idle", (idle.messages / idle.seconds).toFixed(0), "1000000");
+  row("Messages a second, under 4,000 writes", (more.messages / more.seconds).toFixed(0), "500000");
+  for (const [name, small, large] of [["400 to 4,000", few, more], ["4,000 to 40,000", more, most]]) {
+    row(`Time, from ${name} writes`, `${(large.seconds / small.seconds).toFixed(1)} times`, "12 times");
+    row(`Memory, from ${name} writes`, `${(large.megabytes / small.megabytes).toFixed(1)} times`, "12 times");
+  }
+  row("History after 400 writes", `${few.megabytes.toFixed(2)} MB`, "2 MB");
+
+  await mount(page, writes(5000));
+  const slowest = await page.locator("zoo-scope").evaluate((element) => {
+    let steps;
+    element.addEventListener("step", (event) => (steps ??= event.detail));
+    element.seek("end");
+    const seeks = Array.from({ length: 500 }, (_, index) => {
+      const start = performance.now();
+      element.seek((index * 7919) % steps);
+      return performance.now() - start;
+    });
+    return Math.max(...seeks);
+  });
+  row("Slowest of 500 seeks in a run of 5,000 writes", `${slowest.toFixed(1)} ms`, "16 ms");
+
+  const clients = Array.from({ length: 10 }, (_, index) => `client c${index}\nc${index}> lock /l &`).join("\n");
+  await mount(page, `servers 9\n${clients}\nmark start\ncrash leader`, ["app"]);
+  const playing = await busy(page, () =>
+    page.evaluate(async () => {
+      let frames = 0;
+      for (const end = performance.now() + 15_000; performance.now() < end; frames++) await new Promise(requestAnimationFrame);
+      return frames;
+    }),
+  );
+  row("Script per frame, 9 servers electing and 10 clients", `${((playing.script / playing.result) * 1000).toFixed(1)} ms`, "4 ms");
+  await page.locator("zoo-scope").evaluate((element) => element.pause());
+  await page.waitForTimeout(1000);
+  const paused = await busy(page, () => page.waitForTimeout(3000));
+  row("Script while paused for 3 s", `${(paused.script * 1000).toFixed(1)} ms`, "none");
+
+  await page.addInitScript(() => {
+    const look = () => (document.querySelector("zoo-scope")?.shadowRoot?.querySelector(".message") ? (window.firstMessage = performance.now()) : requestAnimationFrame(look));
+    look();
+  });
+  await page.goto("./");
+  const first = await (await page.waitForFunction(() => window.firstMessage)).jsonValue();
+  row("First message moving, from navigation", `${(first / 1000).toFixed(2)} s`, "1 s");
+});

@@ -1,0 +1,54 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { expect, open, press, test } from "./helpers.js";
+
+const toEnd = (page) => page.locator("zoo-scope").evaluate((element) => (element.pause(), element.seek("end")));
+const upload = (page, buffer) => page.getByLabel("Open…").setInputFiles({ name: "case.zk", mimeType: "text/plain", buffer });
+
+test("breaking a rule shows which guarantee broke, where, and between whom", async ({ page }) => {
+  await open(page);
+  await expect(page.getByRole("status")).toHaveText("✓ all guarantees hold");
+  await page.getByLabel("Break a rule").selectOption("vote-by-history");
+  await expect(page.locator(".breaches")).toContainText("the highest id wins, whatever its log");
+  await toEnd(page);
+  await expect(page.locator(".breaches")).toContainText("s2 leads without 1:2, which s3 had committed");
+  await page.getByRole("button", { name: "broken: no rollback" }).click();
+  await expect(page.locator(".caption")).toContainText("alice was told that 1:2 succeeded, and bob now reads /x without it");
+
+  await page.locator("zoo-scope").evaluate((element) => element.seek("start"));
+  await expect(page.getByRole("status")).toHaveText("✓ all guarantees hold");
+});
+
+test("the page replays what chaos has shrunk", async ({ page }) => {
+  const { stdout } = spawnSync(process.env.ZOOSCOPE_BIN, ["chaos", "--seeds", "0..100", "--break", "truncate"]);
+  await open(page);
+  await upload(page, stdout);
+  await expect(page.locator(".breaches")).toContainText("truncate is off");
+  await toEnd(page);
+  await expect(page.locator(".breaches .visible")).toContainText("Two clients are told different histories");
+});
+
+test("a file that cannot be read is named as such, and the run is kept", async ({ page }) => {
+  await open(page);
+  await upload(page, Buffer.from([0xff, 0xfe, 0x73, 0x00]));
+  await expect(page.locator(".caption")).toContainText("not UTF-8");
+  await upload(page, Buffer.from("servers 3\ncrsh s1\n"));
+  await expect(page.locator(".caption")).toContainText("line 2: unknown statement");
+  await expect(page.locator(".server")).toHaveCount(5);
+});
+
+test("the chaos switch adds episodes as scenario lines, and mends all when switched off", async ({ page }) => {
+  await open(page);
+  const [chaos, element] = [page.getByRole("switch", { name: "Chaos" }), page.locator("zoo-scope")];
+  await chaos.click();
+  await expect(chaos).toBeChecked();
+  const lines = () => element.evaluate((scope) => (scope.seek("end"), scope.transcript.split("\n").length));
+  await expect.poll(lines, { intervals: [100], timeout: 20_000 }).toBeGreaterThan(150);
+  await press(page, "Pause");
+  await element.evaluate((scope) => scope.exec("crash s1"));
+  await chaos.click();
+  await expect(page.locator(".server.down")).toHaveCount(0);
+  await expect(page.getByRole("status")).toHaveText("✓ all guarantees hold");
+
+  const transcript = await element.evaluate((scope) => scope.transcript);
+  expect(execFileSync(process.env.ZOOSCOPE_BIN, ["run", "-"], { input: transcript, encoding: "utf8" })).toBe(transcript);
+});

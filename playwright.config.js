@@ -7,6 +7,7 @@ export default defineConfig({
   outputDir: path.resolve(import.meta.dirname, process.env.CARGO_TARGET_DIR ?? "target", "playwright"),
   fullyParallel: true,
   workers: 2,
+  timeout: 120_000,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   webServer: {

@@ -91,7 +91,7 @@ fn report_failure(seeds: &[u64], rule: Option<Rule>) -> Status {
     let shortest = shrunk.into_iter().min_by_key(|text| text.lines().count()).unwrap_or_default();
     print(&shortest);
     if let Ok(scenario) = Scenario::parse(&shortest) {
-        tell_violations("the scenario", &scenario.run());
+        tell_violations("the run of this scenario", &scenario.run());
     }
     Status::Failed
 }

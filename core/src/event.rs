@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::api::{Code, EventType, Op, WatchKind};
 use crate::check::Violation;
 use crate::ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
-use crate::names::Rule;
+use crate::names::{Rule, TimerKind};
 use crate::time::Duration;
 use crate::tree::{Path, Txn};
 use crate::zab::{SyncMode, SyncReason, Vote, VoteField};
@@ -62,6 +62,9 @@ pub enum Scene {
     },
     Reset {
         other: Host,
+    },
+    Fired {
+        timer: TimerKind,
     },
     Said(Rc<str>),
     Marked(Rc<str>),

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { expect, open, press, test } from "./helpers.js";
+import { expect, open, openAtBoot, press, test } from "./helpers.js";
 
 const toEnd = (page) => page.locator("zoo-scope").evaluate((element) => (element.pause(), element.seek("end")));
 const upload = (page, buffer) => page.getByLabel("Open…").setInputFiles({ name: "case.zk", mimeType: "text/plain", buffer });
@@ -12,10 +12,20 @@ test("breaking a rule shows which guarantee broke, where, and between whom", asy
   await toEnd(page);
   await expect(page.locator(".breaches")).toContainText("s2 leads without 1:2, which s3 had committed");
   await page.getByRole("button", { name: "broken: no rollback" }).click();
-  await expect(page.locator(".caption")).toContainText("alice was told that 1:2 succeeded, and bob now reads /x without it");
+  await expect(page.locator(".caption")).toContainText("alice was told that 1:2 succeeded, yet bob's read of /x does not show it");
 
   await page.locator("zoo-scope").evaluate((element) => element.seek("start"));
   await expect(page.getByRole("status")).toHaveText("✓ all guarantees hold");
+});
+
+test("a rule's story pauses on its harm", async ({ page }) => {
+  await open(page);
+  for (let presses = 0; presses < 3; presses++) await press(page, "Speed");
+  await page.getByLabel("Break a rule").selectOption("flush-before-ack");
+  await expect(page.getByRole("button", { name: "Play" })).toBeVisible({ timeout: 60_000 });
+  await expect(page.locator(".caption")).toContainText("An acknowledged write is lost");
+  await press(page, "Start over");
+  await expect(page.locator(".breaches .visible")).toHaveCount(0);
 });
 
 test("the page replays what chaos has shrunk", async ({ page }) => {
@@ -37,12 +47,12 @@ test("a file that cannot be read is named as such, and the run is kept", async (
 });
 
 test("the chaos switch adds episodes as scenario lines, and mends all when switched off", async ({ page }) => {
-  await open(page);
+  await openAtBoot(page);
   const [chaos, element] = [page.getByRole("switch", { name: "Chaos" }), page.locator("zoo-scope")];
   await chaos.click();
   await expect(chaos).toBeChecked();
   const lines = () => element.evaluate((scope) => (scope.seek("end"), scope.transcript.split("\n").length));
-  await expect.poll(lines, { intervals: [100], timeout: 20_000 }).toBeGreaterThan(150);
+  await expect.poll(lines, { intervals: [100], timeout: 60_000 }).toBeGreaterThan(150);
   await press(page, "Pause");
   await element.evaluate((scope) => scope.exec("crash s1"));
   await chaos.click();

@@ -18,6 +18,13 @@ export async function open(page, path = "./") {
   await page.evaluate(() => document.querySelector("zoo-scope").ready);
 }
 
+/** Pauses the app at its first step, so that what follows does not depend on how long the page took to load. */
+export async function openAtBoot(page) {
+  await open(page);
+  await press(page, "Pause");
+  await page.getByLabel("Timeline").fill("0");
+}
+
 /** Replaces the page's element with one that has this scenario. */
 export async function mount(page, scenario, attributes = []) {
   await open(page, "examples/figure.html");

@@ -15,7 +15,6 @@ wait 4s`;
 
 for (const servers of [3, 5, 9]) {
   test(`with ${servers} servers, nothing overlaps or is cut off at any step`, async ({ page }) => {
-    test.setTimeout(90_000);
     await mount(page, `servers ${servers}\n${STORY}`, ["app"]);
     await page.addStyleTag({ content: "zoo-scope { position: fixed; inset: 0 }" });
     await page.emulateMedia({ reducedMotion: "reduce" });

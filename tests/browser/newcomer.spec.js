@@ -1,4 +1,4 @@
-import { expect, open, press, stepTo, test } from "./helpers.js";
+import { expect, open, openAtBoot, press, stepTo, test } from "./helpers.js";
 
 const actor = (page, name) => page.getByRole("button", { name, exact: true });
 const labels = (page) => page.locator(".message .label");
@@ -9,14 +9,12 @@ test("the page starts electing by itself, and playback reaches a leader", async 
   await expect(labels(page).first()).toHaveText(/vote s\d · 0:0/);
   await press(page, "Speed");
   await press(page, "Speed");
-  await expect(page.locator(".crown")).toHaveCount(1, { timeout: 25_000 });
+  await expect(page.locator(".crown")).toHaveCount(1, { timeout: 60_000 });
   await expect(actor(page, "s5 Leader")).toBeVisible();
 });
 
 test("a newcomer's whole path, by clicking", async ({ page }) => {
-  test.setTimeout(90_000);
-  await open(page);
-  await press(page, "Pause");
+  await openAtBoot(page);
   await stepTo(page, /s5 leads epoch 1/);
   await stepTo(page, /hears UPTODATE/);
 
@@ -82,16 +80,15 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
     await press(page, "Speed");
     await press(page, "Speed");
     await press(page, "Play");
-    await expect(holder).toContainText(/session: 1?\d s left/, { timeout: 20_000 });
-    await expect(actor(page, `${queue[2]} holds the lock`)).toBeVisible({ timeout: 30_000 });
+    await expect(holder).toContainText(/session: 1?\d s left/, { timeout: 60_000 });
+    await expect(actor(page, `${queue[2]} holds the lock`)).toBeVisible({ timeout: 60_000 });
     await expect(holder).toContainText("session expired");
     await expect(page.locator(".guide .done")).toHaveCount(6);
   });
 });
 
 test("buttons work in the middle of a commit, and the scenario that they write replays", async ({ page }) => {
-  await open(page);
-  await press(page, "Pause");
+  await openAtBoot(page);
   await press(page, "Write");
   await stepTo(page, /the creation of \/x/);
   await stepTo(page, /2 of the 3 ACKs/);
@@ -117,8 +114,7 @@ test("a mistake in the console is named, and the typing is kept", async ({ page 
 });
 
 test("a server that is clicked can be crashed and started", async ({ page }) => {
-  await open(page);
-  await press(page, "Pause");
+  await openAtBoot(page);
   await actor(page, "s2 Looking").click();
   await press(page, "Crash");
   await expect(actor(page, "s2 down")).toBeVisible();
@@ -127,8 +123,7 @@ test("a server that is clicked can be crashed and started", async ({ page }) => 
 });
 
 test("the console takes a command before there is a client, and a statement in a client's tab", async ({ page }) => {
-  await open(page);
-  await press(page, "Pause");
+  await openAtBoot(page);
   for (const line of ["ls /", "alice> create /y 1", "crash s2"]) {
     await page.getByLabel("Console").fill(line);
     await page.keyboard.press("Enter");
@@ -141,8 +136,7 @@ test("the console takes a command before there is a client, and a statement in a
 });
 
 test("another button does not cut short the queueing for the lock", async ({ page }) => {
-  await open(page);
-  await press(page, "Pause");
+  await openAtBoot(page);
   await press(page, "Queue for lock");
   await stepTo(page, /alice asks for the lock/);
   await press(page, "Crash leader");

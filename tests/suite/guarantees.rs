@@ -43,6 +43,16 @@ fn chaos_finds_visible_harm_for_each_rule_and_shrinks_it() {
 }
 
 #[test]
+fn a_chaos_run_goes_on_to_its_end_with_any_set_of_rules_off() {
+    for seed in 0..128u64 {
+        let rules = Rule::ALL.iter().enumerate().filter(|(bit, _)| seed >> bit & 1 == 1);
+        let breaks: String = rules.map(|(_, rule)| format!("break {}\n", rule.name())).collect();
+        let text = breaks + &Trial::run(seed, None).unwrap().scenario();
+        assert_eq!(without(&run(&text).transcript(), &["#>"]), text);
+    }
+}
+
+#[test]
 fn a_trial_is_the_run_of_its_scenario() {
     for (seed, &rule) in (0..21).zip(Rule::ALL.iter().cycle()) {
         let trial = Trial::run(seed, Some(rule)).unwrap();

@@ -2,8 +2,9 @@
 
 use proptest::prelude::*;
 use zooscope_core::scenario::{Error, Scenario};
+use zooscope_core::{Rule, Timeline, TimerKind};
 
-use crate::workload::{scenario, seeded};
+use crate::workload::{action, scenario, seeded};
 
 fn error_of(text: &str) -> Error {
     Scenario::parse(text)
@@ -117,6 +118,27 @@ fn a_run_that_fails_says_what_stood_in_its_way() {
 
 proptest! {
     #![proptest_config(seeded(500))]
+
+    /// These statements may fail, when there is nothing to deliver or no such timer. They may not panic.
+    #[test]
+    fn any_rules_off_and_any_timers_fired_leave_a_run_that_ends(
+        text in scenario(),
+        rules in prop::sample::subsequence(Rule::ALL, 0..=7),
+        meddling in prop::collection::vec((prop::sample::select(TimerKind::ALL), 1..=3u8, 0..400u32, action()), 0..12),
+    ) {
+        let breaks: String = rules.iter().map(|rule| format!("break {}\n", rule.name())).collect();
+        let mut timeline = Timeline::new(Scenario::parse(&(breaks + &text)).unwrap());
+        for (timer, server, millis, action) in meddling {
+            let meddles = [format!("fire s{server} {}", timer.name()), format!("deliver s{server} s{}", server % 3 + 1)];
+            for line in [format!("deliver s{server} disk"), action, format!("wait {millis}ms")].iter().chain(&meddles) {
+                timeline.seek_end();
+                _ = timeline.act(line);
+            }
+        }
+        timeline.seek_end();
+        prop_assert!(timeline.run().is_finished());
+        prop_assert!(!rules.is_empty() || timeline.view().violations.is_empty(), "{}", timeline.transcript());
+    }
 
     #[test]
     fn a_damaged_scenario_runs_or_names_one_of_its_lines(

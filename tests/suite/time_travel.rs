@@ -121,6 +121,15 @@ fn an_action_that_cannot_run_changes_nothing() {
 }
 
 #[test]
+fn a_comment_can_be_added_like_any_line() {
+    let mut timeline = explored("wait 1s\n");
+    for line in ["heal", "# a note"] {
+        timeline.act(line).unwrap();
+    }
+    assert_eq!(timeline.transcript(), "wait 1s\nheal\n# a note\n");
+}
+
+#[test]
 fn marks_name_moments() {
     let mut timeline = Timeline::new(Scenario::parse("wait 2s\nmark start\nwait 1s\nmark later\nwait 1s").unwrap());
     assert!(timeline.seek_mark("later"));

@@ -39,6 +39,8 @@ const LINES: &[&str] = &[
     "wait $ns",
     "repeat 2 wait $n00ms",
     "until leader",
+    "until $s receives ACK or $n0ms",
+    "until $c joins /l or $ns",
     "status",
     "say a remark",
     "# a comment",

@@ -38,15 +38,17 @@ pub struct Ledger {
 pub struct Call {
     xid: Xid,
     op: Rc<Op>,
+    /// Its result shows in the transcript, as a recipe's own requests do not.
+    is_typed: bool,
     pub sent: Time,
     /// The last write that anyone had had acknowledged by then.
     not_before: Point,
 }
 
 impl Checker {
-    pub(super) fn on_request(&mut self, client: ClientId, xid: Xid, op: &Rc<Op>, now: Time) {
+    pub(super) fn on_request(&mut self, client: ClientId, xid: Xid, op: &Rc<Op>, is_typed: bool, now: Time) {
         let ledger = &mut self.clients[client.index()];
-        ledger.unanswered.push_back(Call { xid, op: op.clone(), sent: now, not_before: self.acknowledged });
+        ledger.unanswered.push_back(Call { xid, op: op.clone(), is_typed, sent: now, not_before: self.acknowledged });
         if let Op::Write(_) = **op {
             ledger.unproposed.push_back((xid, op.clone()));
         }
@@ -138,7 +140,7 @@ impl Checker {
                 let is_true = is_same(&self.history.at(point).model.read(read, session), outcome);
                 self.findings.require(is_true, Guarantee::TrueReads, me, other, zxid);
                 self.clients[client.index()].vigil.on_read(read, outcome);
-                if !self.findings.0.is_empty() {
+                if call.is_typed && !self.findings.0.is_empty() {
                     let sighting = Sighting { client, op: call.op.clone(), point, gist: gist(outcome), is_true };
                     self.look_for_proof(read, session, sighting, is_rolled_back);
                 }
@@ -164,7 +166,7 @@ impl Checker {
         if self.history.leads_to(self.acknowledged, point) {
             self.acknowledged = point;
         }
-        if outcome.is_ok() {
+        if call.is_typed && outcome.is_ok() {
             self.history.acknowledge(point, client);
         }
     }

@@ -25,6 +25,7 @@ use crate::check::links::Dialogue;
 use crate::check::locks::Holder;
 use crate::check::replication::Standing;
 use crate::check::violation::Findings;
+use crate::client::Caller;
 use crate::config::Config;
 use crate::event::Event;
 use crate::ids::{Epoch, Host, ServerId};
@@ -104,7 +105,9 @@ impl Checker {
             }
             (Host::Server(server), Effect::Emit(event)) => self.on_server_event(machines, server, event),
             (Host::Client(client), Effect::Send(_, Message::ToServer(ClientPacket::Request { xid, op }))) => {
-                self.on_request(client, *xid, op, now);
+                let shell = machines[self.servers.len() + client.index()].shell();
+                let is_typed = shell.and_then(|shell| shell.client.caller_of(*xid)) == Some(Caller::DEFAULT);
+                self.on_request(client, *xid, op, is_typed, now);
             }
             (Host::Client(client), Effect::Emit(Event::Lock(event))) => self.on_lock_event(client, event),
             (Host::Client(client), Effect::Dial(_)) if client.index() == self.clients.len() => {

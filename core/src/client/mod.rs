@@ -116,6 +116,11 @@ impl Client {
         self.requests.front().map(|request| &*request.op)
     }
 
+    /// Who made a request that has no reply yet.
+    pub fn caller_of(&self, xid: Xid) -> Option<Caller> {
+        self.requests.iter().rfind(|request| request.xid == xid).map(|request| request.caller)
+    }
+
     /// While disconnected, the request waits for the next attempt and shares its fate.
     pub fn submit(&mut self, op: Op, caller: Caller, out: &mut Outbox) {
         if !self.is_alive() {

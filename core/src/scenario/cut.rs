@@ -46,10 +46,16 @@ impl Run {
         rest.flat_map(|placed| [&*self.scenario.lines[placed.line].text, "\n"]).collect()
     }
 
-    /// The `wait` that stands for the time since the last statement, and what it would print.
+    /// Past the last statement: the comments added since, a `wait` for the time since, and what it would print.
     pub(crate) fn free_run(&self, time: Time) -> String {
-        let Some(wait) = wait(time - self.began).filter(|_| self.current().is_none()) else { return String::new() };
-        self.unreported().fold(wait + "\n", |text, line| text + "#> " + &line + "\n")
+        if self.current().is_some() {
+            return String::new();
+        }
+        let comments = self.scenario.lines[self.lines_printed..].iter().map(|line| line.text.to_string());
+        let news = wait(time - self.began)
+            .into_iter()
+            .flat_map(|wait| [wait].into_iter().chain(self.unreported().map(|line| format!("#> {line}"))));
+        comments.chain(news).map(|line| line + "\n").collect()
     }
 
     /// Carries on under a scenario that has the same statements as far as this run has come.

@@ -21,7 +21,7 @@ pub fn perform(
     | Statement::Link { .. }
     | Statement::Fire(..) = placed.statement
     {
-        world.disturbed = world.now;
+        world.disturbed = world.disturbed.max(world.now);
     }
     match &placed.statement {
         Statement::Process(change, targets) => {

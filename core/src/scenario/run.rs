@@ -32,7 +32,7 @@ pub struct Run {
     pub(super) began: Time,
     /// How long a `client` waited for the boot.
     pub(super) boot_wait: Duration,
-    lines_printed: usize,
+    pub(super) lines_printed: usize,
     /// What each client has printed that no statement has reported yet.
     news: Vec<News>,
     /// A momentary condition, and the event that last met it. A second `until` waits for the next.

@@ -83,7 +83,10 @@ impl World {
     /// Adds to every later hop or flush, and replaces any earlier delay.
     pub(crate) fn set_delay(&mut self, from: Host, to: Option<Host>, by: Duration, notes: &mut Vec<Note>) {
         self.note(Some(from), Scene::Delayed { to, by }, notes);
-        self.adjust(from, to, |_, delay| *delay = by);
+        let mut before = by;
+        self.adjust(from, to, |_, delay| std::mem::swap(delay, &mut before));
+        // What is under way keeps its old delay, so that fault lasts until it has arrived.
+        self.disturbed = self.disturbed.max(self.now + before);
     }
 
     /// Returns whether there was anything to deliver. Nothing crosses a partition.
@@ -117,8 +120,10 @@ impl World {
             return false;
         };
         running.due = running.due.min(self.now);
+        let timer = running.timer;
+        self.note(Some(host), Scene::Fired { timer: kind }, notes);
+        let machine = &mut self.machines[index];
         if machine.power == Power::Up && machine.inbox.is_empty() {
-            let timer = running.timer;
             machine.timers.retain(|other| other.timer != timer);
             self.run(index, Stimulus::Input(Input::Timeout(timer)), notes);
         }

@@ -76,7 +76,9 @@ impl Path {
     }
 
     fn split(&self) -> (&str, &str) {
-        self.0.rsplit_once('/').unwrap_or(("", &self.0))
+        // Every lookup in the tree comes through here, and `rsplit_once` is slow on short names.
+        let slash = self.0.bytes().rposition(|byte| byte == b'/').unwrap_or(0);
+        (&self.0[..slash], &self.0[slash + 1..])
     }
 }
 

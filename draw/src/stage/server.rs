@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use yew::prelude::*;
 use zooscope_core::view::{ServerView, Span, View};
-use zooscope_core::{Duration, Phase, Power, ServerState, TimerKind};
+use zooscope_core::{Duration, Phase, Power, Rule, ServerState, TimerKind};
 
 use crate::fill;
 use crate::stage::geometry::{Point, point, px};
@@ -71,8 +71,10 @@ fn standing(server: &ServerView, view: &View, crowded: bool) -> String {
         (Some(Phase::Discovery), _) => Phrase::Discovering,
         (Some(Phase::Synchronization), _) => Phrase::Syncing,
         _ if server.state != Some(ServerState::Leading) => Phrase::AppliedUpTo,
-        // It does not know yet.
-        _ if view.leader != Some(server.id) && !crowded => Phrase::Deposed,
+        // It does not know yet. With no majority needed, though, it can go on committing.
+        _ if view.leader != Some(server.id) && !crowded && !view.broken_rules.contains(&Rule::Majority) => {
+            Phrase::Deposed
+        }
         _ if crowded => Phrase::LeadingShort,
         _ => Phrase::Leading,
     };

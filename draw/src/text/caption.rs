@@ -6,7 +6,7 @@ use zooscope_core::event::{
     Broadcast, Client, Departure, Dropped, Election, Event, Lock, Recovery, Refusal, Scene, Service,
 };
 use zooscope_core::view::Names;
-use zooscope_core::{Code, Host, Note, Op, Path, SyncReason, TxnBody, Vote, VoteField, WatchKind, Write};
+use zooscope_core::{Code, Duration, Host, Note, Op, Path, SyncReason, TxnBody, Vote, VoteField, WatchKind, Write};
 
 use crate::fill;
 use crate::text::label::{self, duration, servers, shorten};
@@ -82,8 +82,12 @@ impl Narrator<'_> {
             Scene::Healed => say!(self, Phrase::Healed),
             Scene::Held { to } => link(to, Phrase::LinkHeld, Phrase::DiskHeld, String::new()),
             Scene::Released { to } => link(to, Phrase::LinkReleased, Phrase::DiskReleased, String::new()),
+            Scene::Delayed { to, by: Duration::ZERO } => {
+                link(to, Phrase::LinkUndelayed, Phrase::DiskUndelayed, String::new())
+            }
             Scene::Delayed { to, by } => link(to, Phrase::LinkDelayed, Phrase::DiskDelayed, duration(*by)),
             Scene::Reset { other } => say!(self, Phrase::Reset, other = self.names.of(*other)),
+            Scene::Fired { timer } => say!(self, Phrase::Fired, timer = timer.name()),
             Scene::Said(text) | Scene::Marked(text) => say!(self, Phrase::Said, text = text),
         }
     }

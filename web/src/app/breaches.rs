@@ -1,6 +1,7 @@
 //! Takes the tour's place once a rule is off or a guarantee has broken.
 
 use yew::prelude::*;
+use zooscope_core::Violation;
 use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, guarantee};
 
@@ -13,7 +14,12 @@ pub fn Breaches(PanelProps { driver, view, .. }: &PanelProps) -> Html {
         .broken_rules
         .iter()
         .map(|&rule| fill!(Phrase::RuleOff, rule = rule.name(), effect = guarantee::effect(rule)).html());
-    let breaches = view.violations.iter().rev().map(|violation| {
+    // A guarantee is listed once, with its plainest proof.
+    let is_best = |violation: &&Violation| {
+        violation.visible
+            || !view.violations.iter().any(|other| other.visible && other.guarantee == violation.guarantee)
+    };
+    let breaches = view.violations.iter().rev().filter(is_best).map(|violation| {
         html! { <li class={classes!(violation.visible.then_some("visible"))}>{ guarantee::breach(violation, player.timeline().names()).html() }</li> }
     });
     html! {

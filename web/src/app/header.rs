@@ -3,9 +3,9 @@
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
-use zooscope_core::Rule;
 use zooscope_core::event::Event as Happening;
 use zooscope_core::scenario::{Limit, MAX_BYTES, Problem};
+use zooscope_core::{Rule, Violation};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, guarantee};
 
@@ -26,15 +26,18 @@ pub fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
         None => format!("servers {voters}"),
     });
 
-    let verdict = match view.violations.last() {
+    let verdict = match view.violations.iter().max_by_key(|violation| violation.visible) {
         None => {
             html! { <span class="verdict" title={fill!(Phrase::GuaranteesAbout).to_string()}>{ "✓ " }{ Phrase::AllHold.text() }</span> }
         }
-        Some(violation) => html! {
-            <button class="verdict broken" title={Phrase::GoToBreach.text()} onclick={driver.on::<MouseEvent>(go_to_last_breach)}>
-                { "✕ " }{ fill!(Phrase::BrokenBadge, name = guarantee::name(violation.guarantee)).to_string() }
-            </button>
-        },
+        Some(violation) => {
+            let breach = violation.clone();
+            html! {
+                <button class="verdict broken" title={Phrase::GoToBreach.text()} onclick={driver.on::<MouseEvent>(move |player| go_to(&breach, player))}>
+                    { "✕ " }{ fill!(Phrase::BrokenBadge, name = guarantee::name(violation.guarantee)).to_string() }
+                </button>
+            }
+        }
     };
     let counts = (1..=15).map(|count| html! { <option selected={count == voters}>{ count }</option> });
     let rules =
@@ -58,15 +61,18 @@ pub fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
                 <select key={voters} onchange={restart.reform(|event| chosen(&event) + 1)}>{ for counts }</select>
             </label>
             <label class="file">{ Phrase::Open.text() }<input type="file" accept=".zk,.txt" onchange={open_file(driver)} /></label>
-            <button onclick={restart.reform(move |_| voters)}>{ Phrase::StartOver.text() }</button>
+            <button onclick={driver.on::<MouseEvent>(Player::start_over)}>{ Phrase::StartOver.text() }</button>
         </header>
     }
 }
 
-fn go_to_last_breach(player: &mut Player) {
+fn go_to(violation: &Violation, player: &mut Player) {
     player.pause();
     let shown = 0..player.timeline().position() + 1;
-    let last = player.timeline().steps(shown).rposition(|step| matches!(step.note.event, Happening::Violation(_)));
+    let last = player
+        .timeline()
+        .steps(shown)
+        .rposition(|step| matches!(&step.note.event, Happening::Violation(told) if **told == *violation));
     if let Some(step) = last {
         player.seek_step(step);
     }

@@ -56,7 +56,7 @@ fn is_detail(event: &Event) -> bool {
                     | Service::WatchesRestored { .. }
             )
             | Event::Client(Client::Resuming { .. })
-            | Event::Lock(Lock::Queued { .. } | Lock::ParentMade { .. } | Lock::Woken { deleted: false, .. })
+            | Event::Lock(Lock::Woken { deleted: false, .. })
     )
 }
 
@@ -82,6 +82,7 @@ fn is_outcome(event: &Event) -> bool {
                     | Lock::Woken { deleted: true, .. }
                     | Lock::GaveUp { .. }
                     | Lock::Requested { .. }
+                    | Lock::Queued { .. }
             )
             | Event::Violation(_)
     )

@@ -31,6 +31,8 @@ pub struct Player {
     timeline: Timeline,
     /// The world runs on after the last statement, as it does in the app.
     endless: bool,
+    /// Playback pauses after the last statement. In the app it does so once, to let a story's ending stand.
+    stops_at_end: bool,
     motion: Motion,
     speed: usize,
     /// The step in the caption, and for how many more milliseconds it should stay.
@@ -51,6 +53,8 @@ pub struct Player {
     waits_for_play: bool,
     #[cfg(feature = "app")]
     chaotic: bool,
+    #[cfg(feature = "app")]
+    opening: Scenario,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,11 +67,14 @@ enum Motion {
 
 impl Player {
     pub fn new(scenario: Scenario, endless: bool) -> Self {
+        #[cfg(feature = "app")]
+        let opening = scenario.clone();
         let timeline = Timeline::new(scenario);
         let motion = Motion::Paused;
         let mut player = Self {
             timeline,
             endless,
+            stops_at_end: !endless,
             motion,
             speed: 0,
             told: 0,
@@ -81,6 +88,8 @@ impl Player {
             waits_for_play: false,
             #[cfg(feature = "app")]
             chaotic: false,
+            #[cfg(feature = "app")]
+            opening,
         };
         player.survey();
         player.rewind();
@@ -148,12 +157,14 @@ impl Player {
 
     pub fn is_at_end(&self) -> bool {
         let run = self.timeline.run();
-        !self.timeline.is_within_tick() && (run.next_time().is_none() || (!self.endless && run.is_finished()))
+        !self.timeline.is_within_tick() && (run.next_time().is_none() || (self.stops_at_end && run.is_finished()))
     }
 
     pub fn play(&mut self) {
         if self.is_at_end() && !self.endless {
             self.rewind();
+        } else if self.is_at_end() {
+            self.stops_at_end = false;
         }
         self.motion = Motion::Playing;
     }
@@ -207,7 +218,7 @@ impl Player {
         self.stop_gliding();
         let hints = self.jump(|timeline| timeline.act(lines));
         self.survey();
-        self.waits_for_play = true;
+        (self.waits_for_play, self.stops_at_end) = (true, !self.endless);
         hints
     }
 

@@ -19,12 +19,24 @@ impl Player {
     /// Plays another scenario at the same speed. One that cannot be read leaves this run as it is.
     pub fn open(&mut self, text: &str) {
         match Scenario::parse(text) {
-            Ok(scenario) => {
-                *self = Self { speed: self.speed, revision: self.revision + 1, ..Self::new(scenario, self.endless) };
-                self.play();
-            }
+            Ok(scenario) => self.start(scenario),
             Err(error) => self.refuse(error),
         }
+    }
+
+    /// Forgets every action since the scenario was opened.
+    pub fn start_over(&mut self) {
+        self.start(self.opening.clone());
+    }
+
+    fn start(&mut self, scenario: Scenario) {
+        *self = Self {
+            speed: self.speed,
+            revision: self.revision + 1,
+            stops_at_end: true,
+            ..Self::new(scenario, self.endless)
+        };
+        self.play();
     }
 
     pub fn refuse(&mut self, cause: impl ToString) {

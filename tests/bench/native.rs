@@ -9,7 +9,7 @@ use zooscope_core::scenario::Scenario;
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
-const RUNS: usize = 5;
+const RUNS: usize = 15;
 
 struct Figures {
     seconds: f64,
@@ -23,16 +23,15 @@ fn explored(text: &str) -> Timeline {
     timeline
 }
 
-/// The run with the median time.
+/// The fastest run. The shortest takes a few milliseconds, so any noise would swamp a ratio.
 fn measure(text: &str) -> Figures {
-    let mut runs = [(); RUNS].map(|()| {
+    let runs = [(); RUNS].map(|()| {
         let (heap, start) = (HEAP.current_usage(), Instant::now());
         let timeline = explored(text);
         let (seconds, bytes) = (start.elapsed().as_secs_f64(), HEAP.current_usage() - heap);
         Figures { seconds, messages: timeline.view().messages_delivered as f64, megabytes: bytes as f64 / 1e6 }
     });
-    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    runs.into_iter().nth(RUNS / 2).unwrap()
+    runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
 }
 
 fn writes(count: u32) -> String {

@@ -27,6 +27,17 @@ enum Content {
 impl Card {
     /// The one that goes with the caption, or else the tally of a leader that is counting.
     pub fn of(view: &View, step: &Step) -> Option<Self> {
+        let mut card = Self::unsigned(view, step)?;
+        // In a large ring the nearest free place may be beside another server.
+        if let Content::Tally { class: "acks", title, .. } = &mut card.content
+            && view.servers.len() > 6
+        {
+            *title = format!("{}: {title}", card.server);
+        }
+        Some(card)
+    }
+
+    fn unsigned(view: &View, step: &Step) -> Option<Self> {
         let voters = view.voters() as u8;
         let tally = |subject: String, answered: ServerSet| {
             let phrase = if answered.count() >= view.quorum { Phrase::TallyMet } else { Phrase::TallyNeeds };
@@ -72,8 +83,9 @@ impl Card {
         match &self.content {
             Content::Comparison { .. } => (186.0, 92.0, self.server),
             Content::Tally { title, voters, .. } => {
-                // Two widths only, so that the card does not twitch with each new title.
-                let words = if label::columns(title) > 19 { 204.0 } else { 146.0 };
+                // A few widths only, so that the card does not twitch with each new title.
+                let words = [146.0, 204.0, 232.0]
+                    [usize::from(label::columns(title) > 19) + usize::from(label::columns(title) > 27)];
                 let seats = f64::from((*voters).min(SEATS_PER_ROW)) * SEAT_PITCH + 16.0;
                 (seats.max(words), 31.0 + f64::from(voters.div_ceil(SEATS_PER_ROW)) * SEAT_PITCH, self.server)
             }

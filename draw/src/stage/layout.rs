@@ -13,6 +13,8 @@ const CLIENT_PITCH: f64 = 76.0;
 /// Room for a server's two lines of notes.
 const NOTES_HEIGHT: f64 = 32.0;
 const CARD_BAND: f64 = 104.0;
+/// A timer's arc runs this far outside its server.
+const ARC_ROOM: f64 = 6.0;
 const MARGIN: f64 = 10.0;
 /// Narrower than this, clients go in rows under the ring and not in columns beside it.
 const COLUMNS_WIDTH_MIN: f64 = 640.0;
@@ -50,7 +52,7 @@ impl Layout {
         let foot = -(TAU * (count / 2) as f64 / count as f64).cos();
         let ry = (room.height - 2.0 * (radius + NOTES_HEIGHT + MARGIN)) / (1.0 + foot).max(1.0);
         let ry = ry.min(if count <= 3 { 170.0 } else { 230.0 });
-        let rx = (room.width / 2.0 - notes_width(crowded) / 2.0).min(ry * 1.45);
+        let rx = (room.width / 2.0 - notes_width(crowded) / 2.0).min(ry * if count <= 3 { 0.95 } else { 1.45 });
         let centre = point(width / 2.0, room.centre.y + ry * (1.0 - foot) / 2.0);
         let seat = |index: usize| {
             // Clockwise from the top: the voters from the highest id, who is likeliest to lead, then the observers.
@@ -67,7 +69,8 @@ impl Layout {
             Self { bounds, radius, crowded, ring, servers: (0..count).map(seat).collect(), clients: Vec::new() };
 
         let boxes = layout.obstacles();
-        let is_apart = |(index, a): (usize, &Rect)| boxes[..index - index % 2].iter().all(|b| !a.overlaps(*b));
+        let is_apart =
+            |(index, a): (usize, &Rect)| boxes[..index - index % 2].iter().all(|b| !a.grown(ARC_ROOM).overlaps(*b));
         if rx < 100.0 || ry < 70.0 || slots.len() < homes.len() || !boxes.iter().enumerate().all(is_apart) {
             return None;
         }

@@ -51,8 +51,9 @@ impl Layout {
         // The ring's lowest seat is at its foot only if the count is even.
         let foot = -(TAU * (count / 2) as f64 / count as f64).cos();
         let ry = (room.height - 2.0 * (radius + NOTES_HEIGHT + MARGIN)) / (1.0 + foot).max(1.0);
-        let ry = ry.min(if count <= 3 { 170.0 } else { 230.0 });
-        let rx = (room.width / 2.0 - notes_width(crowded) / 2.0).min(ry * if count <= 3 { 0.95 } else { 1.45 });
+        // At its largest the ring must have room for everyone, or no zoom would ever fit.
+        let ry = ry.min(if count <= 3 { 170.0 } else { (26.0 * count as f64).max(230.0) });
+        let rx = (room.width / 2.0 - notes_width(crowded) / 2.0).min(ry * if count <= 3 { 1.12 } else { 1.45 });
         let centre = point(width / 2.0, room.centre.y + ry * (1.0 - foot) / 2.0);
         let seat = |index: usize| {
             // Clockwise from the top: the voters from the highest id, who is likeliest to lead, then the observers.

@@ -217,6 +217,7 @@ impl Player {
     pub fn act(&mut self, lines: &str) -> Result<Vec<Hint>, Error> {
         self.stop_gliding();
         let hints = self.jump(|timeline| timeline.act(lines));
+        self.first_step = self.first_step.min(self.told);
         self.survey();
         (self.waits_for_play, self.stops_at_end) = (true, !self.endless);
         hints

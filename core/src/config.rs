@@ -59,6 +59,10 @@ impl Config {
         self.broken_rules & 1 << rule as u8 != 0
     }
 
+    pub fn broken_rules(self) -> impl Iterator<Item = Rule> {
+        Rule::ALL.iter().copied().filter(move |&rule| self.breaks(rule))
+    }
+
     pub fn is_voter(&self, server: ServerId) -> bool {
         server.0 <= self.voters
     }

@@ -282,7 +282,6 @@ pub enum Service {
     },
     WatchesRestored {
         session: SessionId,
-        count: usize,
     },
 }
 

@@ -1,7 +1,5 @@
 //! The names of messages, timers and rules, as scenarios and drawings spell them.
 
-use serde::Serialize;
-
 use crate::api::{ClientPacket, ServerPacket};
 use crate::io::{Message, Timer};
 use crate::zab::{QuorumPacket, Relay};
@@ -9,7 +7,7 @@ use crate::zab::{QuorumPacket, Relay};
 macro_rules! named {
     ($(#[$doc:meta])* $kind:ident { $($variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
         pub enum $kind {
             $(#[serde(rename = $name)] $variant,)*
         }
@@ -25,6 +23,7 @@ macro_rules! named {
         }
     };
 }
+pub(crate) use named;
 
 named! {
     MessageKind {

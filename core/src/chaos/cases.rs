@@ -3,54 +3,39 @@
 use crate::api::Code;
 use crate::event::{Broadcast, Departure, Dropped, Event, Lock, Recovery, Refusal, Scene, Service};
 use crate::ids::{Host, Zxid};
+use crate::names::named;
+use crate::shell::Shell;
 use crate::sim::{Note, Power, World};
 use crate::tree::TxnBody;
 use crate::zab::{Phase, ServerState, SyncReason};
 
-macro_rules! cases {
-    ($($case:ident: $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum HardCase {
-            $($case,)*
-        }
-
-        impl HardCase {
-            pub const ALL: &[Self] = &[$(Self::$case,)*];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$case => $name,)*
-                }
-            }
-        }
-    };
-}
-
-cases! {
-    Diff: "a DIFF with transactions",
-    Trunc: "TRUNC",
-    SnapBehind: "SNAP, for a server far behind",
-    SnapDiverged: "SNAP, for a server that diverged",
-    SnapForTrunc: "SNAP, for a proposal that cannot be cut",
-    StaleEpoch: "an epoch refused for a higher promise",
-    NewerHistory: "a nominee that meets a newer history",
-    Snapshot: "a periodic snapshot",
-    Survivor: "a surviving uncommitted proposal",
-    TwoLeading: "two LEADING servers",
-    WonByHistory: "a leader that is not the highest id running",
-    CrashUnflushed: "a crash between a write and its flush",
-    CrashInDiscovery: "a crash during discovery",
-    CrashInSync: "a crash during synchronisation",
-    PowerLoss: "every server down",
-    QuorumLost: "a leader that lost its quorum",
-    SlowAck: "a follower dropped for a slow ACK",
-    SessionResumed: "a session resumed on another server",
-    SessionMoved: "a late request refused as SessionMoved",
-    ClientAhead: "a client refused by a server that is behind",
-    WatchCaughtUp: "a watch fired on reconnecting",
-    Handoff: "a lock handed on",
-    LockReplyLost: "a lock node found after a lost reply",
-    HolderExpired: "an expired lock holder",
+named! {
+    HardCase {
+        Diff = "a DIFF with transactions",
+        Trunc = "TRUNC",
+        SnapBehind = "SNAP, for a server far behind",
+        SnapDiverged = "SNAP, for a server that diverged",
+        SnapForTrunc = "SNAP, for a proposal that cannot be cut",
+        StaleEpoch = "an epoch refused for a higher promise",
+        NewerHistory = "a nominee that meets a newer history",
+        Snapshot = "a periodic snapshot",
+        Survivor = "a surviving uncommitted proposal",
+        TwoLeading = "two LEADING servers",
+        WonByHistory = "a leader that is not the highest id running",
+        CrashUnflushed = "a crash between a write and its flush",
+        CrashInDiscovery = "a crash during discovery",
+        CrashInSync = "a crash during synchronisation",
+        PowerLoss = "every server down",
+        QuorumLost = "a leader that lost its quorum",
+        SlowAck = "a follower dropped for a slow ACK",
+        SessionResumed = "a session resumed on another server",
+        SessionMoved = "a late request refused as SessionMoved",
+        ClientAhead = "a client refused by a server that is behind",
+        WatchCaughtUp = "a watch fired on reconnecting",
+        Handoff = "a lock handed on",
+        LockReplyLost = "a lock node found after a lost reply",
+        HolderExpired = "an expired lock holder",
+    }
 }
 
 /// Which hard cases one run has reached.
@@ -141,10 +126,7 @@ impl Reached {
             &Event::Service(Service::SessionExpired { session, .. }) => {
                 let mut owners =
                     world.clients().map(|(_, _, shell)| shell).filter(|shell| shell.client.session == Some(session));
-                reach(
-                    HardCase::HolderExpired,
-                    owners.any(|shell| shell.locks().any(|lock| shell.believes_it_holds(&lock.path))),
-                );
+                reach(HardCase::HolderExpired, owners.any(Shell::believes_it_holds_any));
             }
             Event::Lock(Lock::Woken { deleted: true, .. }) => self.woken.extend(note.actor),
             Event::Lock(Lock::Acquired { .. }) => {

@@ -106,7 +106,7 @@ impl Director {
     }
 
     pub fn leader(&self) -> Option<ServerId> {
-        self.world().leader().map(|leader| leader.peer.me.id)
+        self.world().leader_id()
     }
 
     /// Whom a looking server backs.

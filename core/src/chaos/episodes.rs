@@ -2,6 +2,7 @@
 
 use crate::chaos::director::{Director, play, spaced};
 use crate::ids::{Host, ServerId};
+use crate::shell::Shell;
 use crate::sim::Power;
 use crate::time::Duration;
 
@@ -285,12 +286,7 @@ impl Director {
             play!(self, "{}> lock /lock &", self.name(client));
         }
         play!(self, "wait 200ms");
-        let holds = |&client: &_| {
-            self.world()
-                .machine(client)
-                .shell()
-                .is_some_and(|shell| shell.locks().any(|lock| shell.believes_it_holds(&lock.path)))
-        };
+        let holds = |&client: &_| self.world().machine(client).shell().is_some_and(Shell::believes_it_holds_any);
         let holder = self.clients().into_iter().find(holds).map(|holder| self.name(holder))?;
         match self.below(3) {
             0 => play!(self, "crash {holder}"),

@@ -50,7 +50,7 @@ impl Target {
     pub fn resolve(self, world: &World) -> Result<Host, Problem> {
         match self {
             Self::Host(host) => Ok(host),
-            Self::Leader => world.leader().map(|leader| leader.peer.me.id.into()).ok_or(Problem::NoLeader),
+            Self::Leader => world.leader_id().map(Host::Server).ok_or(Problem::NoLeader),
         }
     }
 }

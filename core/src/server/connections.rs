@@ -77,7 +77,7 @@ impl Service {
         out: &mut Outbox,
     ) {
         let Some(connection) = self.connection(socket) else { return };
-        out.emit(Event::WatchesRestored { session: connection.session, count: watches.len() });
+        out.emit(Event::WatchesRestored { session: connection.session });
         for (kind, path) in watches {
             match watches::missed(kind, &path, last_zxid_seen, &peer.me.database.tree) {
                 Some(event) => connection.notify(event, path, true, out),

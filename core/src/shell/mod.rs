@@ -60,6 +60,10 @@ impl Shell {
         self.locks().any(|lock| lock.path == *path && lock.standing() == Some(Standing::Holding))
     }
 
+    pub fn believes_it_holds_any(&self) -> bool {
+        self.locks().any(|lock| lock.standing() == Some(Standing::Holding))
+    }
+
     /// The commands that have not ended, oldest first.
     pub fn unfinished(&self) -> impl Iterator<Item = &Command> {
         let awaiting_locks = self.claims.iter().flat_map(|claim| &claim.awaited_by);

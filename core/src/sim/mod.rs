@@ -20,7 +20,7 @@ use crate::config::Config;
 use crate::event::{Broadcast, Election, Event, Recovery, Scene};
 use crate::ids::{ClientId, Host, ServerId, ServerSet, SessionId};
 use crate::io::{Effect, Input, Outbox};
-use crate::names::{MessageKind, Rule};
+use crate::names::MessageKind;
 use crate::server::Server;
 use crate::shell::{Command, Order, Shell};
 use crate::sim::agenda::{Agenda, Source};
@@ -106,11 +106,7 @@ impl World {
         let voters = up.iter().filter(|&server| config.is_voter(server)).collect();
         world.note(
             None,
-            Scene::Booted {
-                voters,
-                quorum: config.quorum(),
-                broken: Rule::ALL.iter().copied().find(|&rule| config.breaks(rule)),
-            },
+            Scene::Booted { voters, quorum: config.quorum(), broken: config.broken_rules().next() },
             notes,
         );
         let mut first = Vec::new();
@@ -133,6 +129,10 @@ impl World {
     pub(crate) fn leader(&self) -> Option<&Server> {
         let leaders = self.machines.iter().filter_map(Machine::server).filter(|server| server.is_established_leader());
         leaders.max_by_key(|server| server.peer.me.current_epoch)
+    }
+
+    pub(crate) fn leader_id(&self) -> Option<ServerId> {
+        self.leader().map(|leader| leader.peer.me.id)
     }
 
     /// The tree of the running server that has served the latest transaction.

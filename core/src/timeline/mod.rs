@@ -192,14 +192,14 @@ impl Timeline {
 
         self.rewind_history(kept, &scenario);
         while self.head.statement < first_new && self.explore() {}
-        let (earlier_steps, moment) = (self.steps.len(), self.head.ticks);
+        let earlier_steps = self.steps.len();
         while self.head.ticks < trial.ticks && self.explore() {}
         if self.head.is_between_statements() && self.checkpoints.last().is_some_and(|last| last.ticks < self.head.ticks)
         {
             self.checkpoints.push(self.head.clone());
         }
         // Every new line has taken effect, so that a second action cannot cut the first in half.
-        self.seek_tick(trial.ticks.max(moment));
+        self.seek_tick(self.head.ticks);
         if self.steps.get(earlier_steps).is_some_and(|first| first.0 == self.shown.ticks) {
             self.steps_shown = earlier_steps + 1;
         }

@@ -60,13 +60,13 @@ impl View {
         Self {
             time,
             quorum: world.config.quorum(),
-            leader: world.leader().map(|leader| leader.peer.me.id),
+            leader: world.leader_id(),
             servers: world.config.servers().map(|server| ServerView::of(world, server)).collect(),
             clients: clients::all(world, names),
             messages: messages::in_flight(world, hidden_from),
             links: messages::faulty_links(world),
             locks: clients::locks(world, names),
-            broken_rules: Rule::ALL.iter().copied().filter(|&rule| world.config.breaks(rule)).collect(),
+            broken_rules: world.config.broken_rules().collect(),
             violations: world.checker.violations().to_vec(),
             messages_delivered: world.messages_delivered,
         }

@@ -323,7 +323,7 @@ impl Narrator<'_> {
                 let phrase = if *missed { Phrase::WatchFiredLate } else { Phrase::WatchFired };
                 say!(self, phrase, client = name(session), path = label::path(path), event = format!("{kind:?}"))
             }
-            Service::WatchesRestored { session, .. } => say!(self, Phrase::WatchesRestored, client = name(session)),
+            Service::WatchesRestored { session } => say!(self, Phrase::WatchesRestored, client = name(session)),
         }
     }
 

@@ -106,8 +106,8 @@ fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(&Report) -> Status) 
 
 /// Names each guarantee that broke.
 fn tell_violations(name: &str, report: &Report) -> Status {
-    let level = if report.is_broken_on_purpose { "note" } else { "error" };
-    for (line, note) in &report.broken {
+    for ((line, note), violation) in report.broken.iter().zip(report.violations()) {
+        let level = if report.is_broken_on_purpose || violation.excused { "note" } else { "error" };
         eprintln!("{level}: {name}: line {line}: {}", caption(note, &report.names));
     }
     if report.has_failed_guarantee() { Status::Failed } else { Status::Fine }

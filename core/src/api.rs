@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::ids::{SessionId, Zxid};
 use crate::time::Duration;
-use crate::tree::{Data, Path, Stat};
+use crate::tree::{Acl, Data, Id, Lifetime, Path, Stat};
 
 /// A client's own number for a request. Servers call it the cxid.
 pub type Xid = u32;
@@ -16,30 +16,91 @@ pub type Version = Option<i32>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CreateMode {
-    pub ephemeral: bool,
+    pub lifetime: Lifetime,
     pub sequential: bool,
 }
 
 /// An operation that changes the tree or the session table, and so goes through the leader.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
-    Create { path: Path, data: Data, mode: CreateMode },
-    Delete { path: Path, version: Version },
-    SetData { path: Path, data: Data, version: Version },
-    Check { path: Path, version: Version },
+    Create {
+        path: Path,
+        data: Data,
+        acl: Acl,
+        mode: CreateMode,
+    },
+    Delete {
+        path: Path,
+        version: Version,
+    },
+    SetData {
+        path: Path,
+        data: Data,
+        version: Version,
+    },
+    /// Its `version` is the aclVersion.
+    SetAcl {
+        path: Path,
+        acl: Acl,
+        version: Version,
+    },
+    Check {
+        path: Path,
+        version: Version,
+    },
     Multi(Rc<[Write]>),
-    CreateSession { timeout: Duration },
+    CreateSession {
+        timeout: Duration,
+    },
     CloseSession,
+    /// Only the leader's sweep asks for this.
+    DeleteContainer {
+        path: Path,
+    },
 }
 
 /// An operation that the client's own server answers from its own tree.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Read {
-    Exists { path: Path, watch: bool },
-    GetData { path: Path, watch: bool },
-    GetChildren { path: Path, watch: bool },
-    GetAllChildrenNumber { path: Path },
-    GetEphemerals { prefix: Path },
+    Exists {
+        path: Path,
+        watch: bool,
+    },
+    GetData {
+        path: Path,
+        watch: bool,
+    },
+    GetChildren {
+        path: Path,
+        watch: bool,
+    },
+    GetAllChildrenNumber {
+        path: Path,
+    },
+    GetEphemerals {
+        prefix: Path,
+    },
+    GetAcl {
+        path: Path,
+    },
+    WhoAmI,
+    AddWatch {
+        path: Path,
+        recursive: bool,
+    },
+    /// With `local`, the client drops its own record of them whatever the server says.
+    RemoveWatches {
+        path: Path,
+        which: WatcherType,
+        local: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WatcherType {
+    Children,
+    Data,
+    Any,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,12 +113,14 @@ pub enum Op {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Response {
     Done,
-    Created(Path),
+    Created(Path, Stat),
     Stat(Stat),
     Data(Data, Stat),
     Children(Vec<Rc<str>>, Stat),
     Count(usize),
     Paths(Vec<Path>),
+    Acl(Acl, Stat),
+    Identities(Vec<Id>),
     /// One outcome for each operation. If any is an error, nothing was changed.
     Multi(Vec<Outcome>),
 }
@@ -70,30 +133,40 @@ pub enum Code {
     ConnectionLoss = -4,
     BadArguments = -8,
     NoNode = -101,
+    NoAuth = -102,
     BadVersion = -103,
     NoChildrenForEphemerals = -108,
     NodeExists = -110,
     NotEmpty = -111,
     SessionExpired = -112,
+    InvalidACL = -114,
+    AuthFailed = -115,
     SessionMoved = -118,
+    NoWatcher = -121,
 }
 
-/// Which read armed a watch: `getData` or `exists` on a node, `exists` on an absent one, or `getChildren`.
+/// Which read armed a watch: `getData` or `exists` on a node, `exists` on an absent one, `getChildren`, or
+/// `addWatch`, whose two kinds are never used up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum WatchKind {
     Data,
     Exist,
     Child,
+    Persistent,
+    Recursive,
 }
 
-/// Four of ZooKeeper's five event types. The fifth, `None`, is [`WatchedEvent::None`].
+/// The event type `None` is [`WatchedEvent::None`]. The client makes the last three itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum EventType {
     NodeCreated,
     NodeDeleted,
     NodeDataChanged,
     NodeChildrenChanged,
+    DataWatchRemoved,
+    ChildWatchRemoved,
+    PersistentWatchRemoved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -102,6 +175,7 @@ pub enum KeeperState {
     Disconnected,
     Expired,
     Closed,
+    AuthFailed,
 }
 
 /// What a watcher is told. It never includes the data.
@@ -115,6 +189,7 @@ pub enum WatchedEvent {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClientPacket {
     Connect { last_zxid_seen: Zxid, timeout: Duration, session: Option<SessionId> },
+    Auth { scheme: Rc<str>, credentials: Option<Rc<str>> },
     SetWatches { last_zxid_seen: Zxid, watches: Vec<(WatchKind, Path)> },
     Request { xid: Xid, op: Rc<Op> },
     Ping,
@@ -135,30 +210,46 @@ pub enum ServerPacket {
         outcome: Box<Outcome>,
     },
     Notification(EventType, Path),
+    /// The answer to an unknown scheme. The server then closes the connection.
+    AuthFailed,
     Ping,
 }
 
-impl EventType {
-    pub fn fires(self, watch: WatchKind) -> bool {
-        match self {
-            Self::NodeCreated | Self::NodeDataChanged => watch != WatchKind::Child,
-            Self::NodeChildrenChanged => watch == WatchKind::Child,
-            Self::NodeDeleted => true,
-        }
+impl CreateMode {
+    pub const PERSISTENT: Self = Self { lifetime: Lifetime::Persistent, sequential: false };
+    pub const PERSISTENT_SEQUENTIAL: Self = Self { sequential: true, ..Self::PERSISTENT };
+    pub const EPHEMERAL: Self = Self { lifetime: Lifetime::Ephemeral, sequential: false };
+    pub const EPHEMERAL_SEQUENTIAL: Self = Self { sequential: true, ..Self::EPHEMERAL };
+    pub const CONTAINER: Self = Self { lifetime: Lifetime::Container, sequential: false };
+}
+
+impl WatchKind {
+    pub fn is_persistent(self) -> bool {
+        matches!(self, Self::Persistent | Self::Recursive)
     }
 }
 
 impl Read {
-    /// The watch that this read leaves behind. Only `exists` can watch a node that is not there.
-    pub fn watch(&self, node_exists: bool) -> Option<(WatchKind, &Path)> {
-        match (self, node_exists) {
-            (Self::Exists { path, watch: true }, false) => Some((WatchKind::Exist, path)),
-            (Self::Exists { path, watch: true } | Self::GetData { path, watch: true }, true) => {
+    /// The watch that this read leaves behind. Only `exists` and `addWatch` can watch a node that is not there.
+    pub fn watch(&self, outcome: &Outcome) -> Option<(WatchKind, &Path)> {
+        match (self, outcome) {
+            (Self::Exists { path, watch: true }, Err(Code::NoNode)) => Some((WatchKind::Exist, path)),
+            (_, Err(_)) => None,
+            (Self::Exists { path, watch: true } | Self::GetData { path, watch: true }, _) => {
                 Some((WatchKind::Data, path))
             }
-            (Self::GetChildren { path, watch: true }, true) => Some((WatchKind::Child, path)),
+            (Self::GetChildren { path, watch: true }, _) => Some((WatchKind::Child, path)),
+            (Self::AddWatch { path, recursive: false }, _) => Some((WatchKind::Persistent, path)),
+            (Self::AddWatch { path, recursive: true }, _) => Some((WatchKind::Recursive, path)),
             _ => None,
         }
+    }
+}
+
+impl Write {
+    /// A `create` with the open ACL.
+    pub fn create(path: Path, data: Data, mode: CreateMode) -> Self {
+        Self::Create { path, data, acl: Acl::default(), mode }
     }
 }
 
@@ -170,6 +261,12 @@ impl Op {
             Self::Write(Write::Delete { .. }) => "delete",
             Self::Write(Write::SetData { .. }) => "setData",
             Self::Write(Write::Check { .. }) => "check",
+            Self::Write(Write::SetAcl { .. }) => "setACL",
+            Self::Write(Write::DeleteContainer { .. }) => "deleteContainer",
+            Self::Read(Read::GetAcl { .. }) => "getACL",
+            Self::Read(Read::WhoAmI) => "whoAmI",
+            Self::Read(Read::AddWatch { .. }) => "addWatch",
+            Self::Read(Read::RemoveWatches { .. }) => "removeWatches",
             Self::Write(Write::Multi(_)) => "multi",
             Self::Write(Write::CreateSession { .. }) => "createSession",
             Self::Write(Write::CloseSession) => "closeSession",
@@ -184,11 +281,14 @@ impl Op {
 
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Write(Write::Multi(_) | Write::CreateSession { .. } | Write::CloseSession) => None,
+            Self::Write(Write::Multi(_) | Write::CreateSession { .. } | Write::CloseSession)
+            | Self::Read(Read::WhoAmI) => None,
             Self::Write(
                 Write::Create { path, .. }
                 | Write::Delete { path, .. }
                 | Write::SetData { path, .. }
+                | Write::SetAcl { path, .. }
+                | Write::DeleteContainer { path }
                 | Write::Check { path, .. },
             )
             | Self::Read(
@@ -196,6 +296,9 @@ impl Op {
                 | Read::GetData { path, .. }
                 | Read::GetChildren { path, .. }
                 | Read::GetAllChildrenNumber { path }
+                | Read::GetAcl { path }
+                | Read::AddWatch { path, .. }
+                | Read::RemoveWatches { path, .. }
                 | Read::GetEphemerals { prefix: path },
             )
             | Self::Sync { path } => Some(path),

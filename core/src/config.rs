@@ -76,6 +76,15 @@ impl Config {
         self.voters().filter(|&voter| servers.contains(voter)).count() >= usize::from(self.quorum())
     }
 
+    /// The ensemble as `/zookeeper/config` lists it.
+    pub fn listing(&self) -> String {
+        let line = |id: ServerId| {
+            let role = if self.is_voter(id) { "participant" } else { "observer" };
+            format!("server.{0}=192.0.2.{0}:2888:3888:{role}\n", id.0)
+        };
+        self.servers().map(line).collect::<String>() + "version=0"
+    }
+
     pub fn init_timeout(&self) -> Duration {
         self.tick_time * self.init_limit.into()
     }

@@ -7,8 +7,10 @@ use crate::api::{Code, EventType, Op, WatchKind};
 use crate::check::Violation;
 use crate::ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
 use crate::names::{Rule, TimerKind};
+use crate::recipes::{Answer, CacheEventType, Style};
+use crate::shell::News;
 use crate::time::Duration;
-use crate::tree::{Path, Txn};
+use crate::tree::{Data, Lifetime, Path, Txn};
 use crate::zab::{SyncMode, SyncReason, Vote, VoteField};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +21,9 @@ pub enum Event {
     Broadcast(Broadcast),
     Service(Service),
     Client(Client),
+    Curator(Curator),
     Lock(Lock),
+    Recipe(Recipe),
     /// A guarantee has broken.
     Violation(Rc<Violation>),
 }
@@ -66,6 +70,7 @@ pub enum Scene {
     Fired {
         timer: TimerKind,
     },
+    Fencing(bool),
     Said(Rc<str>),
     Marked(Rc<str>),
 }
@@ -273,11 +278,22 @@ pub enum Service {
         op: Rc<Op>,
         as_of: Zxid,
         watch: Option<WatchKind>,
+        error: Option<Code>,
+    },
+    Authenticated {
+        session: SessionId,
+        scheme: Rc<str>,
+        accepted: bool,
+    },
+    Swept {
+        path: Path,
+        lifetime: Lifetime,
     },
     WatchFired {
         session: SessionId,
         kind: EventType,
         path: Path,
+        watch: WatchKind,
         missed: bool,
     },
     WatchesRestored {
@@ -320,6 +336,11 @@ pub enum Client {
     Notified {
         kind: EventType,
         path: Path,
+        is_persistent: bool,
+    },
+    /// It has dropped its own record of some watches.
+    WatchesRemoved {
+        path: Path,
     },
     /// A command was typed at the client's prompt.
     Typed {
@@ -330,33 +351,58 @@ pub enum Client {
         id: u32,
         command: Rc<str>,
         lines: Rc<[String]>,
-        error: Option<Code>,
+        result: Rc<Result<Answer, Code>>,
         is_write: bool,
     },
-    /// zkCli's watcher printed an event.
+    /// Something was printed unasked. `source` is the id of the command that it stems from, or 0.
     Printed {
         line: Rc<str>,
+        source: u32,
+        news: Rc<News>,
     },
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Lock {
-    /// `prefix` starts the name of the node that this client will create.
-    Requested {
-        path: Path,
-        prefix: Rc<str>,
-    },
+pub enum Curator {
     ParentMissing {
         path: Path,
     },
-    Queued {
-        node: Path,
-    },
-    ParentMade {
+    Emptying {
         path: Path,
     },
+    /// Of a protected create.
     ReplyLost,
     OwnNodeFound {
+        node: Path,
+    },
+    Retrying {
+        op: Rc<Op>,
+        code: Code,
+        retry: u32,
+        sleep: Duration,
+        protected: bool,
+    },
+    RetriesSpent {
+        op: Rc<Op>,
+        retries: u32,
+    },
+    SessionGivenUp {
+        timeout: Duration,
+    },
+}
+
+/// A lock, or any other race to come first. A `czxid` tells one life of the node `ahead` from another.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lock {
+    Requested {
+        path: Path,
+        style: Style,
+    },
+    /// The path of the node that this client will create starts so.
+    Named {
+        prefix: Path,
+    },
+    Queued {
         node: Path,
     },
     Waiting {
@@ -365,16 +411,115 @@ pub enum Lock {
     },
     Woken {
         ahead: Path,
+        czxid: Zxid,
+        deleted: bool,
+    },
+    /// The three stages of losing a contested node, and trying again.
+    Taken {
+        node: Path,
+    },
+    Herded {
+        node: Path,
+        owner: Option<SessionId>,
+    },
+    Stampeded {
+        ahead: Path,
+        czxid: Zxid,
+        deleted: bool,
+    },
+    /// The naive lock takes an event for its turn.
+    Presumed {
+        ahead: Path,
+        czxid: Zxid,
         deleted: bool,
     },
     Acquired {
         path: Path,
         node: Path,
+        token: Zxid,
+        style: Style,
     },
     Releasing {
-        node: Path,
+        path: Path,
+        token: Zxid,
     },
     GaveUp {
+        path: Path,
+        forgets_node: bool,
+    },
+    /// A holder has written to the outside store, which had seen tokens up to `highest`.
+    Stored {
+        path: Path,
+        value: Data,
+        token: Zxid,
+        highest: Zxid,
+        accepted: bool,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Recipe {
+    Standing {
+        path: Path,
+        style: Style,
+    },
+    Elected {
+        path: Path,
+    },
+    StoodDown {
+        path: Path,
+        resigned: bool,
+    },
+    Enqueuing {
+        path: Path,
+        value: Data,
+    },
+    QueueEmpty {
+        path: Path,
+    },
+    Claiming {
+        item: Path,
+    },
+    Outrun {
+        item: Path,
+    },
+    ReceiptFound,
+    Dequeued {
+        item: Path,
+        czxid: Zxid,
+        value: Data,
+    },
+    IdIssued {
+        path: Path,
+        id: u64,
+    },
+    Registering {
+        node: Path,
+    },
+    Registered {
+        node: Path,
+    },
+    Discovered {
+        path: Path,
+        count: usize,
+    },
+    Picked {
+        path: Path,
+        instance: Option<Rc<str>>,
+        among: usize,
+    },
+    /// `skipped` counts the values that this subscriber never saw.
+    Subscribed {
+        path: Path,
+        value: Option<Data>,
+        skipped: i32,
+    },
+    Rearming {
+        path: Path,
+        kind: EventType,
+    },
+    Cached {
+        kind: CacheEventType,
         path: Path,
     },
 }
@@ -389,4 +534,4 @@ macro_rules! event_groups {
     )*};
 }
 
-event_groups!(Scene, Election, Recovery, Broadcast, Service, Client, Lock);
+event_groups!(Scene, Election, Recovery, Broadcast, Service, Client, Curator, Lock, Recipe);

@@ -44,6 +44,11 @@ impl ServerId {
 }
 
 impl ClientId {
+    /// What an `ip` ACL sees.
+    pub fn address(self) -> String {
+        format!("192.0.2.{}", 101 + self.0)
+    }
+
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -56,6 +61,11 @@ impl Host {
             Self::Client(_) => None,
         }
     }
+}
+
+impl SessionId {
+    /// The leader's own transactions belong to no session.
+    pub const NONE: Self = Self(0);
 }
 
 impl Zxid {

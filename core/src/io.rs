@@ -4,9 +4,10 @@
 
 use crate::api::{ClientPacket, ServerPacket};
 use crate::event::Event;
-use crate::ids::{Host, ServerId};
+use crate::ids::{Host, ServerId, Zxid};
 use crate::random::Random;
 use crate::time::{Duration, Time};
+use crate::tree::{Data, Path};
 use crate::zab::{DiskWrite, Notification, QuorumPacket};
 
 /// The three ports that a server listens on: 2181, 2888 and 3888 by custom.
@@ -45,6 +46,8 @@ pub enum Input {
     Timeout(Timer),
     /// This write is now durable. Writes finish in the order they were made.
     Flushed(DiskWrite),
+    /// The outside store's answer: the highest token that it had seen, if that made it refuse.
+    Stored(Result<(), Zxid>),
 }
 
 /// A process has at most one of each running; setting it again moves it.
@@ -67,12 +70,18 @@ pub enum Timer {
     Ping,
     /// The leader looks for expired sessions.
     Expiry,
+    /// The leader looks for spent containers and TTL nodes.
+    Sweep,
     /// A client's patience with a silent server.
     Silence,
     /// A client has closed a broken socket and is about to report it.
     Cleanup,
-    /// The `--timeout` of one `lock` command.
-    Lock(u32),
+    /// One of Curator's calls waits for a connection, or sleeps before a retry.
+    Backoff(u32),
+    /// Curator has been without a connection for a whole session timeout.
+    Lost,
+    /// The `--timeout` of one recipe.
+    Timeout(u32),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +92,12 @@ pub enum Effect {
     SetTimer(Timer, Duration),
     CancelTimer(Timer),
     Write(DiskWrite),
+    /// A lock's holder writes to the store that the lock protects.
+    Store {
+        lock: Path,
+        token: Zxid,
+        value: Data,
+    },
     Emit(Event),
 }
 
@@ -120,6 +135,10 @@ impl Outbox<'_> {
 
     pub fn write(&mut self, write: DiskWrite) {
         self.effects.push(Effect::Write(write));
+    }
+
+    pub fn store(&mut self, lock: Path, token: Zxid, value: Data) {
+        self.effects.push(Effect::Store { lock, token, value });
     }
 
     /// Says what just happened and why. Emit before sending: the messages that follow belong to this event.

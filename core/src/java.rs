@@ -4,20 +4,33 @@ pub const DEFAULT_CAPACITY: usize = 16;
 
 /// Puts `keys`, given in the order inserted, into the order of a table that began with `capacity` and grew.
 pub fn hash_order(keys: &mut [impl AsRef<str> + Clone], capacity: usize) {
-    sort_into_buckets(keys, (keys.len() * 4).div_ceil(3).max(capacity));
+    hash_order_by(keys, capacity, |key| string_hash(key.as_ref()));
+}
+
+pub fn hash_order_by<T: Clone>(keys: &mut [T], capacity: usize, hash: impl Fn(&T) -> u32) {
+    sort_into_buckets(keys, (keys.len() * 4).div_ceil(3).max(capacity), hash);
 }
 
 /// The same for a table that was then cloned, which sizes it afresh.
 pub fn cloned_hash_order(keys: &mut [impl AsRef<str> + Clone]) {
     hash_order(keys, DEFAULT_CAPACITY);
-    sort_into_buckets(keys, keys.len() * 4 / 3 + 1);
+    sort_into_buckets(keys, keys.len() * 4 / 3 + 1, |key| string_hash(key.as_ref()));
 }
 
-fn sort_into_buckets<T: AsRef<str> + Clone>(keys: &mut [T], buckets_min: usize) {
+/// The hash code of one of ZooKeeper's wire records that has these fields.
+pub fn record_hash(fields: &[&str]) -> u32 {
+    fields.iter().fold(17u32, |hash, field| hash.wrapping_mul(37).wrapping_add(string_hash(field)))
+}
+
+pub fn string_hash(text: &str) -> u32 {
+    text.encode_utf16().fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}
+
+fn sort_into_buckets<T: Clone>(keys: &mut [T], buckets_min: usize, hash: impl Fn(&T) -> u32) {
     let mut buckets = vec![Vec::new(); buckets_min.next_power_of_two()];
     let mask = buckets.len() as u32 - 1;
     for key in keys.iter() {
-        let hash = key.as_ref().encode_utf16().fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+        let hash = hash(key);
         buckets[((hash ^ hash >> 16) & mask) as usize].push(key.clone());
     }
     keys.clone_from_slice(&buckets.concat());

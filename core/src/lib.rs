@@ -8,6 +8,8 @@
 //! # Ok::<(), zooscope_core::scenario::Error>(())
 //! ```
 //!
+//! [`ensemble`] has clients for Rust programs, in the manner of Curator.
+//!
 //! To read the source as a textbook, take it in this order: `tree` (the data), `zab` (election, discovery,
 //! synchronisation, broadcast), `server` (requests, sessions, watches), `client`, `recipes`. The rest runs and
 //! observes those: `sim` is the network and the disks, `check` the guarantees, [`chaos`] random faults, `scenario` the language,
@@ -19,6 +21,7 @@ pub mod chaos;
 mod check;
 mod client;
 mod config;
+pub mod ensemble;
 pub mod event;
 mod ids;
 mod io;
@@ -36,12 +39,14 @@ mod tree;
 pub mod view;
 mod zab;
 
-pub use api::{Code, CreateMode, EventType, KeeperState, Op, Read, WatchKind, Write};
+pub use api::{Code, CreateMode, EventType, KeeperState, Op, Read, Response, WatchKind, WatchedEvent, Write};
 pub use check::{Guarantee, Violation};
+pub use client::curator::{Backoff, ConnectionState};
 pub use ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
 pub use names::{MessageKind, Rule, TimerKind};
+pub use recipes::{Answer, CacheEvent, CacheEventType, Line, RecipeKind, Scope, Style};
 pub use sim::{Note, Power, World};
 pub use time::{Duration, Time};
 pub use timeline::{Step, Timeline};
-pub use tree::{Path, PathError, Txn, TxnBody, Znode};
+pub use tree::{Acl, Grant, Id, Lifetime, Path, PathError, Perms, Stat, Txn, TxnBody, Znode};
 pub use zab::{Phase, ServerState, SyncMode, SyncReason, Vote, VoteField};

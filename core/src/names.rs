@@ -46,7 +46,8 @@ named! {
         Sync = "SYNC",
         Revalidate = "REVALIDATE",
         Connect = "CONNECT",
-        SetWatches = "SETWATCHES",
+        Auth = "AUTH",
+SetWatches = "SETWATCHES",
         Reply = "REPLY",
         Event = "EVENT",
     }
@@ -65,7 +66,10 @@ named! {
         Expiry = "expiry",
         Silence = "silence",
         Cleanup = "cleanup",
-        Lock = "lock",
+        Sweep = "sweep",
+Backoff = "backoff",
+Lost = "lost",
+Timeout = "timeout",
     }
 }
 
@@ -107,6 +111,7 @@ impl Message {
                 QuorumPacket::Relay(Relay::Revalidate { .. } | Relay::Revalidated { .. }) => Kind::Revalidate,
             },
             Self::ToServer(ClientPacket::Connect { .. }) => Kind::Connect,
+            Self::ToServer(ClientPacket::Auth { .. }) => Kind::Auth,
             Self::ToServer(ClientPacket::SetWatches { .. }) => Kind::SetWatches,
             Self::ToServer(ClientPacket::Request { .. }) => Kind::Request,
             Self::ToServer(ClientPacket::Ping) | Self::ToClient(ServerPacket::Ping) => Kind::Ping,
@@ -130,7 +135,10 @@ impl Timer {
             Self::Expiry => TimerKind::Expiry,
             Self::Silence => TimerKind::Silence,
             Self::Cleanup => TimerKind::Cleanup,
-            Self::Lock(_) => TimerKind::Lock,
+            Self::Sweep => TimerKind::Sweep,
+            Self::Backoff(_) => TimerKind::Backoff,
+            Self::Lost => TimerKind::Lost,
+            Self::Timeout(_) => TimerKind::Timeout,
         }
     }
 }

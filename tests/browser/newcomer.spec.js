@@ -50,11 +50,11 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
   await test.step("three clients queue for the lock, and it is handed on", async () => {
     await press(page, "Queue for lock");
     await stepTo(page, /is number 3 in the queue/);
-    await expect(page.locator(".locks li")).toHaveText(["alice · first", "bob", "carol"]);
+    await expect(page.locator(".queue li")).toHaveText(["alice · holds", "bob", "carol"]);
     await expect(actor(page, `${queue[0]} holds the lock`)).toBeVisible();
     await press(page, "Unlock");
     await stepTo(page, new RegExp(`${queue[1]} holds the lock`));
-    await expect(page.locator(".locks li")).toHaveText([`${queue[1]} · first`, queue[2]]);
+    await expect(page.locator(".queue li")).toHaveText([`${queue[1]} · holds`, queue[2]]);
     await expect(actor(page, `${queue[2]} waits for ${queue[1]}`)).toBeVisible();
   });
 
@@ -141,7 +141,7 @@ test("another button does not cut short the queueing for the lock", async ({ pag
   await stepTo(page, /alice asks for the lock/);
   await press(page, "Crash leader");
   await page.locator("zoo-scope").evaluate((element) => (element.seek("end"), element.exec("wait 5s")));
-  await expect(page.locator(".locks li")).toHaveCount(3);
+  await expect(page.locator(".queue li")).toHaveCount(3);
 });
 
 test("the page says when there is no quorum", async ({ page }) => {

@@ -94,3 +94,33 @@ fn episodes_can_be_added_to_any_scenario() {
         assert_eq!(run(&text).broken, [], "{text}");
     }
 }
+
+#[test]
+fn the_naive_lock_is_shown_to_fail_without_failing_the_run() {
+    let report = run(
+        "client a\nclient b s1\na> lock /l --recipe naive\nb> lock /l --recipe naive &\nwait 1s\nreset b s1\nwait 3s",
+    );
+    assert_eq!(report.violations().map(|violation| violation.guarantee).collect::<Vec<_>>(), [Guarantee::LockSafety]);
+    assert!(!report.has_failed_guarantee());
+}
+
+#[test]
+fn deleting_a_recipes_nodes_by_hand_breaks_its_guarantee() {
+    for (command, guarantee) in [("elect /r", Guarantee::OneMaster), ("nextid /r", Guarantee::UniqueIds)] {
+        let report = run(&format!("client a\nclient b\na> {command}\nb> deleteall /r\nb> {command}"));
+        assert_eq!(report.violations().map(|violation| violation.guarantee).collect::<Vec<_>>(), [guarantee]);
+    }
+}
+
+/// The live check tells items apart by their nodes, so it would not see a value that was added twice.
+#[test]
+fn under_chaos_no_value_comes_out_of_a_queue_twice() {
+    let mut taken_in_all = 0;
+    for seed in 0..300 {
+        let transcript = run(&Trial::run(seed, None).unwrap().scenario()).transcript();
+        let taken: Vec<&str> = transcript.lines().filter_map(|line| Some(line.split_once(": Dequeued ")?.1)).collect();
+        assert!(taken.iter().enumerate().all(|(index, value)| !taken[..index].contains(value)), "{transcript}");
+        taken_in_all += taken.len();
+    }
+    assert!(taken_in_all > 50, "{taken_in_all}");
+}

@@ -1,5 +1,6 @@
 //! Tests of the core through its public surface: text in, text out.
 
+mod ensemble;
 mod guarantees;
 mod mistakes;
 mod recordings;

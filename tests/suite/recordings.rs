@@ -1,9 +1,9 @@
 //! Scenario files give the answers written in them, whatever the seed.
 
 use similar::TextDiff;
-use zooscope_core::scenario::Scenario;
+use zooscope_core::scenario::{Scenario, command_forms};
 
-use crate::files_in;
+use crate::{answers, files_in};
 
 fn check_folder(folder: &str) {
     let mut failures = Vec::new();
@@ -30,6 +30,8 @@ fn recordings_of_real_zookeeper_hold_for_seeds_0_to_19() {
 #[test]
 fn our_own_scenarios_hold_for_seeds_0_to_19() {
     check_folder("scenarios");
+    check_folder("scenarios/recipes");
+    check_folder("../web/scenarios/examples");
 }
 
 #[test]
@@ -55,12 +57,44 @@ fn a_transcript_is_a_scenario_that_prints_itself() {
     }
 }
 
+const DOCS: [&str; 3] = [
+    include_str!("../../docs/scenarios.md"),
+    include_str!("../../docs/commands.md"),
+    include_str!("../../docs/recipes.md"),
+];
+
+fn examples_in_the_docs() -> impl Iterator<Item = &'static str> {
+    DOCS.iter().flat_map(|page| page.split("```zk\n").skip(1)).map(|rest| rest.split("```").next().unwrap())
+}
+
 #[test]
 fn the_examples_in_the_docs_give_the_answers_shown() {
-    let examples: Vec<&str> = include_str!("../../docs/scenarios.md").split("```zk\n").skip(1).collect();
-    assert!(!examples.is_empty());
-    for example in examples {
-        let text = example.split("```").next().unwrap();
-        assert_eq!(Scenario::parse(text).unwrap().run().transcript(), text);
+    for text in examples_in_the_docs() {
+        let report = Scenario::parse(text).unwrap().run();
+        assert_eq!((report.transcript().as_str(), report.has_failed_guarantee(), &report.error), (text, false, &None));
+    }
+}
+
+#[test]
+fn the_docs_have_an_example_of_every_command() {
+    let lines = || examples_in_the_docs().flat_map(str::lines);
+    let typed: Vec<&str> = lines().filter_map(|line| line.split_once("> ")?.1.split(' ').next()).collect();
+    let names = command_forms().map(|form| form.split(' ').next().unwrap());
+    assert_eq!(names.filter(|name| !typed.contains(name)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn each_failure_of_the_naive_lock_has_a_twin_with_the_same_faults() {
+    let files = files_in("scenarios/recipes");
+    let statements = |name: String| {
+        let (_, text) = files.iter().find(|(path, _)| path.ends_with(&name)).unwrap();
+        text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n")
+    };
+    for failure in ["waiter-leaves", "disconnected", "orphan", "timeout"] {
+        let [naive, twin] = ["", "-sequential"].map(|ending| statements(format!("naive-{failure}{ending}.zk")));
+        assert_eq!(naive.replace("naive", "sequential"), twin);
+        let holders = |text: &str| answers(&format!("{text}\nholders /locks")).pop().unwrap();
+        let is_one = |list: String| list != "[]" && !list.contains(',');
+        assert!(is_one(holders(&twin)) && !is_one(holders(&naive)), "{failure}");
     }
 }

@@ -54,6 +54,7 @@ fn old_and_surprising_forms_get_zkclis_result_and_a_hint() {
         ("rmr /a\na> ls /", "[zookeeper]", "ran `deleteall`"),
         ("set /a v 3\na> get /a", "v", "`-v 3`"),
         ("set /a {\"k\": \"v\"}\na> get /a", "{\"k\":", "single quotes"),
+        ("create /b two words", "Acl is not valid : null", "as an ACL"),
         ("create /x/y", "Node does not exist: /x/y", "parent /x"),
     ] {
         let text = format!("client a\na> create /a\na> {command}");

@@ -22,6 +22,12 @@ const LINES: &[&str] = &[
     "$c> lock /l &",
     "$c> lock /l --timeout $ns",
     "$c> unlock /l &",
+    "$c> elect /m &",
+    "$c> enqueue /q $n &",
+    "$c> dequeue /q --timeout $ns &",
+    "$c> cache / --tree &",
+    "$c> addWatch /x",
+    "$c> create --parents -t 1$n00 /t/$n",
     "[zk: localhost:2181(CONNECTED) 0] ls /",
     "crash $s",
     "start $s",
@@ -63,7 +69,7 @@ pub fn scenario() -> impl Strategy<Value = String> {
         |(voters, observers, seed, lines)| {
             let header =
                 format!("servers {voters}\nobservers {observers}\nseed {seed}\nconfig snapCount=6 commitLogCount=4");
-            format!("{header}\nclient alice\nclient bob s1 s2 timeout=6s\nalice> create /x 0\n{}\n", lines.join("\n"))
+            format!("{header}\nclient alice\ncurator bob s1 s2 timeout=6s\nalice> create /x 0\n{}\n", lines.join("\n"))
         },
     )
 }

@@ -1,10 +1,13 @@
 //! The hard cases. Guarantees that hold mean little unless the runs get this far.
 
 use crate::api::Code;
-use crate::event::{Broadcast, Departure, Dropped, Event, Lock, Recovery, Refusal, Scene, Service};
+use crate::event::{
+    Broadcast, Client, Curator, Departure, Dropped, Event, Lock, Recipe, Recovery, Refusal, Scene, Service,
+};
 use crate::ids::{Host, Zxid};
 use crate::names::named;
-use crate::shell::Shell;
+
+use crate::shell::Thread;
 use crate::sim::{Note, Power, World};
 use crate::tree::TxnBody;
 use crate::zab::{Phase, ServerState, SyncReason};
@@ -35,13 +38,15 @@ named! {
         Handoff = "a lock handed on",
         LockReplyLost = "a lock node found after a lost reply",
         HolderExpired = "an expired lock holder",
+Herd = "a contested node tried again", MasterDeposed = "a master that stood down when cut off", ItemContested = "two consumers after one item", ReceiptFound = "a queue's write confirmed by its receipt",
+ValueSkipped = "a value that a subscriber never saw", Retried = "a call that Curator retried", SessionGivenUp = "a session that Curator gave up for lost", Swept = "a container or TTL node swept away", Forbidden = "a request refused by an ACL",
     }
 }
 
 /// Which hard cases one run has reached.
 #[derive(Clone, Debug, Default)]
 pub struct Reached {
-    cases: u32,
+    cases: u64,
     last_committed: Zxid,
     /// As of the last statement, since a crash leaves no trace of it.
     phases: Vec<Option<Phase>>,
@@ -61,7 +66,7 @@ impl Reached {
     pub(super) fn observe(&mut self, note: &Note, world: &World) {
         let servers = || world.config.servers().map(|id| world.machine(id));
         let actor = note.actor.and_then(Host::server);
-        let mut reach = |case: HardCase, is_reached: bool| self.cases |= u32::from(is_reached) << case as u32;
+        let mut reach = |case: HardCase, is_reached: bool| self.cases |= u64::from(is_reached) << case as u32;
         match &note.event {
             Event::Recovery(Recovery::SyncChosen { reason, txns, .. }) => {
                 reach(HardCase::Diff, *txns > 0);
@@ -112,7 +117,7 @@ impl Reached {
             }
             &Event::Service(Service::Revalidated { session, owner, valid }) => {
                 let moved = world.clients().any(|(_, _, shell)| {
-                    shell.client.session == Some(session) && shell.client.hosts.last_good() != owner
+                    shell.client().session == Some(session) && shell.client().hosts.last_good() != owner
                 });
                 reach(HardCase::SessionResumed, valid && moved);
             }
@@ -125,14 +130,23 @@ impl Reached {
             Event::Service(Service::WatchFired { missed, .. }) => reach(HardCase::WatchCaughtUp, *missed),
             &Event::Service(Service::SessionExpired { session, .. }) => {
                 let mut owners =
-                    world.clients().map(|(_, _, shell)| shell).filter(|shell| shell.client.session == Some(session));
-                reach(HardCase::HolderExpired, owners.any(Shell::believes_it_holds_any));
+                    world.clients().map(|(_, _, shell)| shell).filter(|shell| shell.client().session == Some(session));
+                reach(HardCase::HolderExpired, owners.any(|shell| shell.threads.iter().any(Thread::is_holding)));
             }
             Event::Lock(Lock::Woken { deleted: true, .. }) => self.woken.extend(note.actor),
             Event::Lock(Lock::Acquired { .. }) => {
                 reach(HardCase::Handoff, note.actor.is_some_and(|actor| self.woken.contains(&actor)))
             }
-            Event::Lock(Lock::OwnNodeFound { .. }) => reach(HardCase::LockReplyLost, true),
+            Event::Curator(Curator::OwnNodeFound { .. }) => reach(HardCase::LockReplyLost, true),
+            Event::Lock(Lock::Stampeded { .. }) => reach(HardCase::Herd, true),
+            Event::Recipe(Recipe::StoodDown { resigned, .. }) => reach(HardCase::MasterDeposed, !resigned),
+            Event::Recipe(Recipe::Outrun { .. }) => reach(HardCase::ItemContested, true),
+            Event::Recipe(Recipe::ReceiptFound) => reach(HardCase::ReceiptFound, true),
+            Event::Recipe(Recipe::Subscribed { skipped, .. }) => reach(HardCase::ValueSkipped, *skipped > 0),
+            Event::Curator(Curator::Retrying { .. }) => reach(HardCase::Retried, true),
+            Event::Curator(Curator::SessionGivenUp { .. }) => reach(HardCase::SessionGivenUp, true),
+            Event::Service(Service::Swept { .. }) => reach(HardCase::Swept, true),
+            Event::Client(Client::Finished { result, .. }) => reach(HardCase::Forbidden, **result == Err(Code::NoAuth)),
             _ => {}
         }
     }

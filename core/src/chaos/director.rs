@@ -5,6 +5,7 @@
 use std::fmt::Display;
 
 use crate::chaos::Reached;
+use crate::chaos::workload::Family;
 use crate::ids::{ClientId, ServerId};
 use crate::random::{Random, Stream};
 use crate::scenario::{Error, Live, Output};
@@ -20,6 +21,8 @@ pub struct Director {
     pub error: Option<Error>,
     /// Makes every written value different.
     pub values_written: u32,
+    /// The recipes that this run uses, few enough for clients to meet in them.
+    pub recipes: Vec<Family>,
 }
 
 /// `play!(director, "crash {server}")` adds a line and runs it.
@@ -33,9 +36,12 @@ pub(super) use play;
 
 impl Director {
     pub fn new(opening: &str, seed: u64) -> Result<Self, Error> {
-        let (live, random) = (Live::new(opening)?, Random::new(seed, Stream::Chaos));
+        let (live, mut random) = (Live::new(opening)?, Random::new(seed, Stream::Chaos));
+        let mut recipes = Family::ALL.to_vec();
+        random.shuffle(&mut recipes);
+        recipes.truncate(1 + random.below(3) as usize);
         let values_written = opening.lines().count() as u32;
-        Ok(Self { live, random, lines: Vec::new(), reached: Reached::default(), error: None, values_written })
+        Ok(Self { live, random, lines: Vec::new(), reached: Reached::default(), error: None, values_written, recipes })
     }
 
     pub fn play(&mut self, line: String) {
@@ -126,8 +132,10 @@ impl Director {
 
     /// Those that are running, with a session that they do not know to have ended.
     pub fn clients(&self) -> Vec<ClientId> {
-        let running =
-            self.world().clients().filter(|(_, machine, shell)| machine.power == Power::Up && shell.client.is_alive());
+        let running = self
+            .world()
+            .clients()
+            .filter(|(_, machine, shell)| machine.power == Power::Up && shell.curator.is_usable());
         running.map(|(id, ..)| id).collect()
     }
 }

@@ -2,14 +2,14 @@
 
 use crate::chaos::director::{Director, play, spaced};
 use crate::ids::{Host, ServerId};
-use crate::shell::Shell;
+use crate::shell::Thread;
 use crate::sim::Power;
 use crate::time::Duration;
 
 type Episode = fn(&mut Director) -> Option<()>;
 
 /// An episode ends early, with `None`, if the ensemble lacks what it needs.
-pub const EPISODES: [Episode; 20] = [
+pub const EPISODES: [Episode; 22] = [
     Director::crash_in_commit,
     Director::rejoin_in_commit,
     Director::power_loss,
@@ -29,6 +29,8 @@ pub const EPISODES: [Episode; 20] = [
     Director::break_connection,
     Director::late_request,
     Director::lose_lock_holder,
+    Director::lose_recipes_reply,
+    Director::lose_recipes_session,
     Director::start_some,
 ];
 
@@ -239,7 +241,7 @@ impl Director {
 
     fn break_connection(&mut self) -> Option<()> {
         let client = self.any_client()?;
-        let (name, server) = (self.name(client), self.world().machine(client).shell()?.client.server());
+        let (name, server) = (self.name(client), self.world().machine(client).shell()?.client().server());
         match self.below(3) {
             0 => {
                 let leader = self.leader().filter(|&leader| leader != server)?;
@@ -281,12 +283,50 @@ impl Director {
         Some(())
     }
 
+    /// The connection breaks after a recipe's request has arrived, and before its reply has.
+    fn lose_recipes_reply(&mut self) -> Option<()> {
+        self.steady()?;
+        let client = self.any_client()?;
+        let (name, server) = (self.name(client), self.world().machine(client).shell()?.client().server());
+        self.bustle();
+        play!(self, "{name}> {} &", self.recipe_command());
+        for _ in 0..=self.below(4) {
+            play!(self, "until {server} {} or 30ms", self.choose(["sends REPLY", "sends REPLY", "receives REQUEST"]));
+        }
+        if self.one_in(3) {
+            play!(self, "hold {} disk", self.any_server());
+        }
+        play!(self, "reset {name} {server}");
+        self.bustle();
+        self.linger();
+        self.mend_network();
+        Some(())
+    }
+
+    fn lose_recipes_session(&mut self) -> Option<()> {
+        let client = self.any_client().map(|client| self.name(client))?;
+        play!(self, "{client}> {} &", self.recipe_command());
+        self.bustle();
+        if self.one_in(2) {
+            play!(self, "pause {client}");
+        } else {
+            play!(self, "partition {client} | {}", spaced(&self.others(&[])));
+        }
+        self.bustle();
+        play!(self, "wait {}", self.choose(["5s", "11s", "45s", "70s"]));
+        self.bustle();
+        self.mend_network();
+        Some(())
+    }
+
     fn lose_lock_holder(&mut self) -> Option<()> {
         for client in self.shuffled(self.clients()).into_iter().take(3) {
             play!(self, "{}> lock /lock &", self.name(client));
         }
         play!(self, "wait 200ms");
-        let holds = |&client: &_| self.world().machine(client).shell().is_some_and(Shell::believes_it_holds_any);
+        let holds = |&client: &_| {
+            self.world().machine(client).shell().is_some_and(|shell| shell.threads.iter().any(Thread::is_holding))
+        };
         let holder = self.clients().into_iter().find(holds).map(|holder| self.name(holder))?;
         match self.below(3) {
             0 => play!(self, "crash {holder}"),

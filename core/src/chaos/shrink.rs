@@ -48,7 +48,7 @@ fn simplifications(line: &str) -> Vec<String> {
     let words: Vec<&str> = line.split(' ').collect();
     match words[..] {
         ["servers", count] => (1..count.parse().unwrap_or(0)).map(|fewer: u8| format!("servers {fewer}")).collect(),
-        ["crash" | "start" | "resume" | "partition" | "client" | "config", ..] => {
+        ["crash" | "start" | "resume" | "partition" | "client" | "curator" | "config", ..] => {
             let droppable = (1..words.len()).filter(|&index| !["&", "|"].contains(&words[index]));
             droppable.map(|index| [&words[..index], &words[index + 1..]].concat().join(" ")).collect()
         }

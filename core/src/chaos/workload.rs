@@ -8,6 +8,35 @@ const NAMES: [&str; 6] = ["alice", "bob", "carol", "dave", "erin", "frank"];
 const CLIENTS_MAX: usize = 48;
 const NODES: [&str; 3] = ["/a", "/b", "/a/c"];
 
+#[derive(Clone, Copy)]
+pub enum Family {
+    Locks,
+    Election,
+    Queue,
+    Ids,
+    Registry,
+    Config,
+    Caches,
+    Acls,
+    Watches,
+    Curator,
+}
+
+impl Family {
+    pub const ALL: [Self; 10] = [
+        Self::Locks,
+        Self::Election,
+        Self::Queue,
+        Self::Ids,
+        Self::Registry,
+        Self::Config,
+        Self::Caches,
+        Self::Acls,
+        Self::Watches,
+        Self::Curator,
+    ];
+}
+
 impl Director {
     /// With no `servers`, the client tries them all.
     pub fn add_client(&mut self, servers: &[ServerId]) -> Option<String> {
@@ -16,7 +45,8 @@ impl Director {
         let name =
             candidates.into_iter().find(|name| !self.has_client(name)).filter(|_| self.client_count() < CLIENTS_MAX)?;
         let timeout = self.choose(["", "", " timeout=40s", " timeout=6s"]);
-        play!(self, "client {}{timeout} &", [&name, &spaced(servers)].map(String::as_str).join(" ").trim_end());
+        let kind = self.choose(["client", "client", "curator"]);
+        play!(self, "{kind} {}{timeout} &", [&name, &spaced(servers)].map(String::as_str).join(" ").trim_end());
         Some(name)
     }
 
@@ -56,12 +86,79 @@ impl Director {
     pub fn bustle(&mut self) {
         for _ in 0..=self.below(5) {
             let Some(client) = self.any_client() else { return };
-            let command = self.command();
+            let command = if self.one_in(2) { self.command() } else { self.recipe_command() };
             play!(self, "{}> {command} &", self.name(client));
             if self.one_in(2) {
                 play!(self, "wait {}ms", self.choose([1, 3, 8, 20, 100, 700]));
             }
         }
+    }
+
+    pub fn recipe_command(&mut self) -> String {
+        self.values_written += 1;
+        let (node, value, few) = (self.choose(NODES), self.values_written, self.below(3));
+        let (style, family) = (self.choose(["sequential", "same-name"]), self.pick(&self.recipes.clone()));
+        let options: &[&str] = match family.unwrap_or(Family::Locks) {
+            Family::Locks => &[
+                "lock /$s --recipe $s",
+                "lock /$s --recipe $s --timeout $fs",
+                "unlock /$s",
+                "unlock /$s",
+                "store /$s $v",
+            ],
+            Family::Election => &["elect /m-$s --recipe $s", "elect /m-$s --recipe $s", "resign /m-$s"],
+            Family::Queue => &["enqueue /q $v", "enqueue /q $v", "dequeue /q", "dequeue /q --timeout $fs"],
+            Family::Ids => &["nextid /ids"],
+            Family::Registry => {
+                &["register /svc h$f", "register /svc h$f", "deregister /svc h$f", "discover /svc", "pick /svc"]
+            }
+            Family::Config => &[
+                "publish /cfg $v",
+                "publish /cfg $v",
+                "publish /cfg $v",
+                "subscribe /cfg",
+                "subscribe $n",
+                "delete /cfg",
+            ],
+            Family::Caches => &[
+                "cache $n --node",
+                "cache /a --children",
+                "cache /a --tree",
+                "cache / --tree",
+                "watch $n",
+                "unwatch $n",
+            ],
+            Family::Acls => &[
+                "addauth digest u$f:pw",
+                "create /acl $v auth::cdrwa,ip:192.0.2.100/31:rwa",
+                "setAcl /acl auth::rwa,world:anyone:a",
+                "get -w /acl",
+                "set /acl $v",
+                "getAcl /acl",
+                "delete /acl",
+                "whoami",
+            ],
+            Family::Watches => &[
+                "addWatch -m PERSISTENT $n",
+                "addWatch -m PERSISTENT_RECURSIVE $n",
+                "removewatches $n",
+                "removewatches $n -d -l",
+            ],
+            Family::Curator => &[
+                "create --containers /c/d/$f",
+                "create -t 3000 /t$f",
+                "create -e -s --protected --parents /p/n-",
+                "delete --children --guaranteed /c/d",
+                "set --background $n $v",
+                "get -w --background $n",
+            ],
+        };
+        let command = self.pick(options).unwrap_or_default();
+        command
+            .replace("$s", style)
+            .replace("$n", node)
+            .replace("$v", &value.to_string())
+            .replace("$f", &few.to_string())
     }
 
     fn command(&mut self) -> String {

@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::api::{Code, Op, Outcome, Response, ServerPacket, Write, Xid};
+use crate::api::{Code, Op, Outcome, Read, Response, ServerPacket, Write, Xid};
 use crate::check::history::Point;
 use crate::check::model::Stamp;
 use crate::check::proof::{Sighting, gist};
 use crate::check::watches::Vigil;
-use crate::check::{Checker, Guarantee};
+use crate::check::{Checker, Guarantee, access};
 use crate::ids::{ClientId, Host, ServerId, SessionId, Zxid};
 use crate::io::Socket;
+use crate::server::digest;
 use crate::time::Time;
-use crate::tree::{Txn, TxnBody};
+use crate::tree::{Id, Txn, TxnBody};
 
 /// The model's outcome for a transaction that no outstanding request accounts for. No real write has it.
 pub const UNREQUESTED: Code = Code::ConnectionLoss;
@@ -25,7 +26,9 @@ pub struct Ledger {
     /// Sent on this connection and not answered, oldest first.
     pub unanswered: VecDeque<Call>,
     /// Writes that no leader has proposed yet, answered with ConnectionLoss or not at all.
-    unproposed: VecDeque<(Xid, Rc<Op>)>,
+    unproposed: VecDeque<Unproposed>,
+    /// Its address, and each digest that it has sent on this connection.
+    pub who: Rc<[Id]>,
     /// The newest state that a reply has shown it, and its own last write.
     seen: Point,
     written: Point,
@@ -35,9 +38,18 @@ pub struct Ledger {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+struct Unproposed {
+    session: Option<SessionId>,
+    xid: Xid,
+    op: Rc<Op>,
+    who: Rc<[Id]>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     xid: Xid,
     op: Rc<Op>,
+    who: Rc<[Id]>,
     /// Its result shows in the transcript, as a recipe's own requests do not.
     is_typed: bool,
     pub sent: Time,
@@ -48,10 +60,32 @@ pub struct Call {
 impl Checker {
     pub(super) fn on_request(&mut self, client: ClientId, xid: Xid, op: &Rc<Op>, is_typed: bool, now: Time) {
         let ledger = &mut self.clients[client.index()];
-        ledger.unanswered.push_back(Call { xid, op: op.clone(), is_typed, sent: now, not_before: self.acknowledged });
+        let who = ledger.who.clone();
+        ledger.unanswered.push_back(Call {
+            xid,
+            op: op.clone(),
+            who: who.clone(),
+            is_typed,
+            sent: now,
+            not_before: self.acknowledged,
+        });
         if let Op::Write(_) = **op {
-            ledger.unproposed.push_back((xid, op.clone()));
+            ledger.unproposed.push_back(Unproposed { session: ledger.session, xid, op: op.clone(), who });
         }
+    }
+
+    /// A new handle has seen nothing yet, though its predecessor's writes may still be on their way.
+    pub(super) fn on_new_handle(&mut self, client: ClientId) {
+        if client.index() == self.clients.len() {
+            self.clients.push(Ledger::default());
+        }
+        let ledger = &mut self.clients[client.index()];
+        *ledger = Ledger { unproposed: std::mem::take(&mut ledger.unproposed), ..Ledger::default() };
+    }
+
+    pub(super) fn on_digest(&mut self, client: ClientId, credentials: &str) {
+        let who = &mut self.clients[client.index()].who;
+        *who = who.iter().cloned().chain([Id::new("digest", &digest(credentials))]).collect();
     }
 
     pub(super) fn on_connection_lost(&mut self, client: ClientId) {
@@ -62,28 +96,36 @@ impl Checker {
 
     /// Runs on the model the request that the client sent. Of the leader's transaction only the header is believed.
     pub(super) fn on_proposed(&mut self, leader: ServerId, txn: &Rc<Txn>) {
-        let op = match txn.body {
+        let unasked = |write| Ok((Rc::new(Op::Write(write)), Rc::from([])));
+        let request = match txn.body {
             // Which server a session belongs to is no part of the model.
             TxnBody::Error(Code::SessionMoved) => Err(Code::SessionMoved),
-            TxnBody::CreateSession { timeout } => Ok(Rc::new(Op::Write(Write::CreateSession { timeout }))),
-            TxnBody::CloseSession if txn.cxid == 0 => Ok(Rc::new(Op::Write(Write::CloseSession))),
+            TxnBody::CreateSession { timeout } => unasked(Write::CreateSession { timeout }),
+            TxnBody::CloseSession if txn.cxid == 0 => unasked(Write::CloseSession),
+            TxnBody::Delete { ref path } if txn.session == SessionId::NONE => {
+                unasked(Write::DeleteContainer { path: path.clone() })
+            }
+            TxnBody::Error(code) if txn.session == SessionId::NONE => Err(code),
             // A write from the session's previous server may be refused after later ones.
             TxnBody::Error(Code::SessionExpired) => self.take_request(txn).ok_or(Code::SessionExpired),
             // A deposed leader may propose a write that its session has left behind, but must never commit it.
             _ => self.take_request(txn).ok_or(UNREQUESTED),
         };
-        let stamp = Stamp { session: txn.session, zxid: txn.zxid, time: txn.time };
-        self.history.propose(leader, txn, |model, events| match &*op? {
-            Op::Write(write) => model.write(write, stamp, events),
-            _ => Ok(Response::Done),
+        self.history.propose(leader, txn, |model, events| {
+            let (op, who) = request?;
+            let Op::Write(write) = &*op else { return Ok(Response::Done) };
+            model.write(write, Stamp { who: &who, session: txn.session, zxid: txn.zxid, time: txn.time }, events)
         });
+        self.note_restrictions(&txn.body);
     }
 
     /// Finds nothing if the write was proposed before, or a later one of its session has been answered.
-    fn take_request(&mut self, txn: &Txn) -> Option<Rc<Op>> {
-        let waiting = &mut self.clients.iter_mut().find(|ledger| ledger.session == Some(txn.session))?.unproposed;
-        let place = waiting.iter().position(|(xid, _)| *xid == txn.cxid)?;
-        waiting.remove(place).map(|(_, op)| op)
+    fn take_request(&mut self, txn: &Txn) -> Option<(Rc<Op>, Rc<[Id]>)> {
+        self.clients.iter_mut().find_map(|Ledger { unproposed, .. }| {
+            let place =
+                unproposed.iter().position(|write| (write.session, write.xid) == (Some(txn.session), txn.cxid))?;
+            unproposed.remove(place).map(|write| (write.op, write.who))
+        })
     }
 
     pub(super) fn on_answer(&mut self, client: ClientId, socket: Socket, packet: &ServerPacket) {
@@ -92,6 +134,7 @@ impl Checker {
         match packet {
             &ServerPacket::Connected { session, .. } => {
                 (ledger.session, ledger.socket) = (Some(session), Some(socket));
+                ledger.who = Rc::from([Id::new("ip", &client.address())]);
                 ledger.vigil.on_connected();
             }
             ServerPacket::Reply { xid, zxid, outcome } => {
@@ -103,7 +146,7 @@ impl Checker {
                 }
             }
             ServerPacket::Notification(kind, path) => self.on_notification(client, server, *kind, path),
-            ServerPacket::Expired | ServerPacket::Ping => {}
+            ServerPacket::Expired | ServerPacket::AuthFailed | ServerPacket::Ping => {}
         }
     }
 
@@ -136,10 +179,13 @@ impl Checker {
             Op::Write(_) => self.on_write_reply(client, server, call, point, outcome),
             // The leader refuses even reads of a session that it is closing.
             _ if *outcome == Err(Code::SessionExpired) => {}
+            Op::Read(read @ (Read::WhoAmI | Read::AddWatch { .. } | Read::RemoveWatches { .. })) => {
+                self.clients[client.index()].vigil.on_read(read, outcome, call.is_typed);
+            }
             Op::Read(read) => {
-                let is_true = is_same(&self.history.at(point).model.read(read, session), outcome);
+                let is_true = is_same(&self.history.at(point).model.read(read, session, &call.who), outcome);
                 self.findings.require(is_true, Guarantee::TrueReads, me, other, zxid);
-                self.clients[client.index()].vigil.on_read(read, outcome);
+                self.clients[client.index()].vigil.on_read(read, outcome, call.is_typed);
                 if call.is_typed && !self.findings.0.is_empty() {
                     let sighting = Sighting { client, op: call.op.clone(), point, gist: gist(outcome), is_true };
                     self.look_for_proof(read, session, sighting, is_rolled_back);
@@ -162,7 +208,8 @@ impl Checker {
             entry.lineage.last,
         );
         (ledger.written, ledger.floor) = (point, call.not_before);
-        ledger.unproposed.drain(..ledger.unproposed.partition_point(|(xid, _)| *xid < call.xid));
+        let session = ledger.session;
+        ledger.unproposed.retain(|write| write.session != session || write.xid > call.xid);
         if self.history.leads_to(self.acknowledged, point) {
             self.acknowledged = point;
         }
@@ -179,6 +226,9 @@ fn is_same(expected: &Outcome, outcome: &Outcome) -> bool {
             expected_stat == stat && gist(expected) == gist(outcome)
         }
         (Ok(Response::Paths(_)), Ok(Response::Paths(_))) => gist(expected) == gist(outcome),
+        (Ok(Response::Acl(expected, expected_stat)), Ok(Response::Acl(acl, stat))) => {
+            expected_stat == stat && access::is_same(expected, acl)
+        }
         _ => expected == outcome,
     }
 }

@@ -48,8 +48,8 @@ pub struct Point {
 }
 
 impl History {
-    pub fn new() -> Self {
-        let (model, outcome) = (Model::new(), Ok(Response::Done));
+    pub fn new(config: &str) -> Self {
+        let (model, outcome) = (Model::new(config), Ok(Response::Done));
         let origin = Entry {
             txn: None,
             lineage: Lineage::default(),

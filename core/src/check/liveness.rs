@@ -45,8 +45,9 @@ impl Checker {
             .map_or(Host::Server(ServerId(1)), |server| server.host);
         self.findings.require(leader.is_some(), Guarantee::EventualLeader, anyone, None, zxid);
 
+        let mut settled = Vec::new();
         for (machine, ledger) in clients.iter().zip(&self.clients) {
-            let Some(client) = machine.shell().map(|shell| &shell.client) else { continue };
+            let Some(client) = machine.shell().map(|shell| shell.client()) else { continue };
             let server = ledger.socket.map(|socket| socket.peer);
             if machine.power != Power::Up {
                 let is_overdue = now - disturbed >= bound + client.timeout + config.tick_time * 2;
@@ -69,7 +70,15 @@ impl Checker {
                     server,
                     self.history.zxid(committed_before),
                 );
+                if let (Host::Client(id), Some(shell)) = (machine.host, machine.shell())
+                    && is_fresh
+                    && committed_before == self.committed
+                    && shell.curator.is_idle()
+                {
+                    settled.push((id, shell));
+                }
             }
         }
+        settled.into_iter().for_each(|(id, shell)| self.check_copies(id, shell));
     }
 }

@@ -2,13 +2,15 @@
 //!
 //! No check looks back over the whole history: each compares one event with a few remembered points in it.
 
+mod access;
 mod clients;
 mod history;
 mod links;
 mod liveness;
-mod locks;
+
 mod model;
 mod proof;
+mod recipes;
 mod replication;
 #[cfg(test)]
 mod tests;
@@ -22,12 +24,12 @@ use crate::api::ClientPacket;
 use crate::check::clients::Ledger;
 use crate::check::history::{History, Point};
 use crate::check::links::Dialogue;
-use crate::check::locks::Holder;
+use crate::check::recipes::Claims;
 use crate::check::replication::Standing;
 use crate::check::violation::Findings;
 use crate::client::Caller;
 use crate::config::Config;
-use crate::event::Event;
+use crate::event::{Client, Event};
 use crate::ids::{Epoch, Host, ServerId};
 use crate::io::{Effect, Input, Message, Timer};
 use crate::sim::Machine;
@@ -48,7 +50,7 @@ pub struct Checker {
     /// By learner.
     dialogues: Vec<Dialogue>,
     clients: Vec<Ledger>,
-    holders: Vec<Holder>,
+    recipes: Claims,
     /// Kept only once something has broken, to find two that contradict each other.
     recent_reads: Vec<proof::Sighting>,
     /// What was committed when liveness was last looked at.
@@ -60,7 +62,7 @@ impl Checker {
         Self {
             config,
             findings: Findings::default(),
-            history: History::new(),
+            history: History::new(&config.listing()),
             committed: Point::default(),
             shown: Point::default(),
             acknowledged: Point::default(),
@@ -68,7 +70,7 @@ impl Checker {
             servers: config.servers().map(|_| Standing::default()).collect(),
             dialogues: config.servers().map(|_| Dialogue::default()).collect(),
             clients: Vec::new(),
-            holders: Vec::new(),
+            recipes: Claims::default(),
             recent_reads: Vec::new(),
             audited: Point::default(),
         }
@@ -106,13 +108,18 @@ impl Checker {
             (Host::Server(server), Effect::Emit(event)) => self.on_server_event(machines, server, event),
             (Host::Client(client), Effect::Send(_, Message::ToServer(ClientPacket::Request { xid, op }))) => {
                 let shell = machines[self.servers.len() + client.index()].shell();
-                let is_typed = shell.and_then(|shell| shell.client.caller_of(*xid)) == Some(Caller::DEFAULT);
+                let is_typed = shell.and_then(|shell| shell.client().caller_of(*xid)) == Some(Caller::DEFAULT);
                 self.on_request(client, *xid, op, is_typed, now);
             }
-            (Host::Client(client), Effect::Emit(Event::Lock(event))) => self.on_lock_event(client, event),
-            (Host::Client(client), Effect::Dial(_)) if client.index() == self.clients.len() => {
-                self.clients.push(Ledger::default())
+            (
+                Host::Client(client),
+                Effect::Send(_, Message::ToServer(ClientPacket::Auth { scheme, credentials: Some(credentials) })),
+            ) if &**scheme == "digest" => self.on_digest(client, credentials),
+            (Host::Client(client), Effect::Emit(Event::Client(Client::Created { .. }))) => self.on_new_handle(client),
+            (Host::Client(client), Effect::Emit(Event::Client(Client::WatchesRemoved { path }))) => {
+                self.clients[client.index()].vigil.on_removal(path)
             }
+            (Host::Client(client), Effect::Emit(event)) => self.on_recipe_event(client, event),
             _ => {}
         }
     }

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use rpds::RedBlackTreeMap;
 
 use crate::api::{Code, EventType, Outcome, Read, Response, Version, Write};
+use crate::check::access::{self, may};
 use crate::ids::{SessionId, Zxid};
 use crate::time::Time;
-use crate::tree::{Data, Path, Stat};
+use crate::tree::{Acl, Data, Id, Lifetime, Path, Perms, Stat};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -21,25 +22,33 @@ pub struct Model {
 pub struct Node {
     pub data: Data,
     pub stat: Stat,
+    pub acl: Acl,
+    lifetime: Lifetime,
     next_sequence: i32,
 }
 
 /// Who makes a write, and its place in the order.
 #[derive(Clone, Copy)]
-pub struct Stamp {
+pub struct Stamp<'a> {
+    pub who: &'a [Id],
     pub session: SessionId,
     pub zxid: Zxid,
     pub time: Time,
 }
 
-pub type Events = Vec<(EventType, Rc<str>)>;
+/// The flag says whether anyone at all may hear of it.
+pub type Events = Vec<(EventType, Rc<str>, bool)>;
 
 impl Model {
-    pub fn new() -> Self {
+    pub fn new(config: &str) -> Self {
         let mut model = Self { nodes: RedBlackTreeMap::new(), sessions: Rc::default() };
         for (path, children) in [("/", 1), ("/zookeeper", 2), ("/zookeeper/config", 0), ("/zookeeper/quota", 0)] {
             let mut node = Node::new(Some(Rc::from([])), Zxid::default(), Time(0), None);
             (node.stat.num_children, node.stat.cversion) = (children, -children);
+            if path == "/zookeeper/config" {
+                (node.data, node.acl) = (Some(config.as_bytes().into()), Acl::for_anyone(Perms::READ));
+                node.stat = Stat { version: -1, aversion: -1, data_length: config.len(), ..node.stat };
+            }
             model.nodes.insert_mut(path.into(), node);
         }
         model
@@ -54,23 +63,32 @@ impl Model {
     }
 
     /// Lists come sorted.
-    pub fn read(&self, read: &Read, session: SessionId) -> Outcome {
-        let node = |path: &Path| self.node(path.as_str()).ok_or(Code::NoNode);
+    pub fn read(&self, read: &Read, session: SessionId, who: &[Id]) -> Outcome {
+        let readable = |path: &Path| self.allowing(path.as_str(), who, Perms::READ);
         Ok(match read {
-            Read::Exists { path, .. } => Response::Stat(node(path)?.stat),
-            Read::GetData { path, .. } => Response::Data(node(path)?.data.clone(), node(path)?.stat),
+            Read::Exists { path, .. } => Response::Stat(self.node(path.as_str()).ok_or(Code::NoNode)?.stat),
+            Read::GetData { path, .. } => readable(path).map(|node| Response::Data(node.data.clone(), node.stat))?,
             Read::GetChildren { path, .. } => {
-                let names = self.below(path.as_str()).filter(|rest| !rest.contains('/'));
-                Response::Children(names.map(Rc::from).collect(), node(path)?.stat)
+                Response::Children(self.children(path).map(Rc::from).collect(), readable(path)?.stat)
             }
             Read::GetAllChildrenNumber { path } => {
-                node(path).map(|_| Response::Count(self.below(path.as_str()).count()))?
+                readable(path).map(|_| Response::Count(self.below(path.as_str()).count()))?
             }
             Read::GetEphemerals { prefix } => {
                 let owned = self.owned_by(session).filter(|path| path.starts_with(prefix.as_str()));
                 Response::Paths(owned.filter_map(|path| Path::parse(path).ok()).collect())
             }
+            Read::GetAcl { path } => match self.allowing(path.as_str(), who, Perms::ADMIN) {
+                Ok(node) => Response::Acl(node.acl.clone(), node.stat),
+                Err(_) => readable(path).map(|node| Response::Acl(access::without_hashes(&node.acl), node.stat))?,
+            },
+            // These are about the connection, which the model does not have.
+            Read::WhoAmI | Read::AddWatch { .. } | Read::RemoveWatches { .. } => Response::Done,
         })
+    }
+
+    pub fn children(&self, path: &Path) -> impl Iterator<Item = &str> {
+        self.below(path.as_str()).filter(|rest| !rest.contains('/'))
     }
 
     pub fn write(&mut self, write: &Write, stamp: Stamp, events: &mut Events) -> Outcome {
@@ -81,44 +99,77 @@ impl Model {
                 let owned: Vec<Rc<str>> = self.owned_by(stamp.session).cloned().collect();
                 owned.iter().for_each(|path| self.remove(path, stamp, events));
             }
+            // The sweep chooses from the leader's tree, so the node may have been made anew since.
+            Write::DeleteContainer { path } => {
+                let node = self.node(path.as_str()).ok_or(Code::NoNode)?;
+                if node.stat.num_children > 0 || node.lifetime == Lifetime::Ephemeral {
+                    return Err(Code::NotEmpty);
+                }
+                self.remove(&path.as_str().into(), stamp, events);
+            }
             _ if !self.sessions.contains(&stamp.session) => return Err(Code::SessionExpired),
-            Write::Create { path, data, mode } => {
-                let parent = self.node(parent_of(path.as_str())).ok_or(Code::NoNode)?;
+            Write::Create { path, data, acl, mode } => {
+                let acl = access::to_store(acl, stamp.who)?;
+                let parent = self.allowing(parent_of(path.as_str()), stamp.who, Perms::CREATE)?;
                 let name =
                     if mode.sequential { format!("{path}{:010}", parent.next_sequence) } else { path.to_string() };
                 if self.node(&name).is_some() {
                     return Err(Code::NodeExists);
-                } else if parent.stat.ephemeral_owner.is_some() {
+                } else if parent.lifetime == Lifetime::Ephemeral {
                     return Err(Code::NoChildrenForEphemerals);
                 }
                 let (created, name) = (Path::parse(&name).map_err(|_| Code::BadArguments)?, Rc::<str>::from(name));
-                let node = Node::new(data.clone(), stamp.zxid, stamp.time, mode.ephemeral.then_some(stamp.session));
+                let owner = (mode.lifetime == Lifetime::Ephemeral).then_some(stamp.session);
+                let node =
+                    Node { acl, lifetime: mode.lifetime, ..Node::new(data.clone(), stamp.zxid, stamp.time, owner) };
+                let stat = node.stat;
+                events.push((EventType::NodeCreated, name.clone(), node.is_public()));
                 self.nodes.insert_mut(name.clone(), node);
-                events.push((EventType::NodeCreated, name.clone()));
                 self.count_child(&name, 1, stamp, events);
-                return Ok(Response::Created(created));
+                return Ok(Response::Created(created, stat));
             }
             Write::Delete { path, version } => {
                 // Only the built-in nodes were never created.
                 if self.node(path.as_str()).is_some_and(|node| node.stat.czxid == Zxid::default()) {
                     return Err(Code::BadArguments);
-                } else if self.versioned(path, *version)?.stat.num_children > 0 {
+                }
+                self.allowing(parent_of(path.as_str()), stamp.who, Perms::DELETE)?;
+                if self.versioned(path, *version)?.stat.num_children > 0 {
                     return Err(Code::NotEmpty);
                 }
                 self.remove(&path.as_str().into(), stamp, events);
             }
             Write::SetData { path, data, version } => {
+                self.allowing(path.as_str(), stamp.who, Perms::WRITE)?;
                 let node = self.versioned(path, *version)?;
                 node.data = data.clone();
                 let (version, data_length) = (node.stat.version + 1, data.as_deref().unwrap_or_default().len());
                 node.stat = Stat { mzxid: stamp.zxid, mtime: stamp.time, version, data_length, ..node.stat };
-                events.push((EventType::NodeDataChanged, path.as_str().into()));
+                events.push((EventType::NodeDataChanged, path.as_str().into(), node.is_public()));
                 return Ok(Response::Stat(node.stat));
             }
-            Write::Check { path, version } => drop(self.versioned(path, *version)?),
+            Write::SetAcl { path, acl, version } => {
+                let acl = access::to_store(acl, stamp.who)?;
+                let aversion = self.allowing(path.as_str(), stamp.who, Perms::ADMIN)?.stat.aversion;
+                if version.unwrap_or(aversion) != aversion {
+                    return Err(Code::BadVersion);
+                }
+                let node = self.versioned(path, None)?;
+                (node.acl, node.stat.aversion) = (acl, aversion + 1);
+                return Ok(Response::Stat(node.stat));
+            }
+            Write::Check { path, version } => {
+                self.allowing(path.as_str(), stamp.who, Perms::READ)?;
+                self.versioned(path, *version)?;
+            }
             Write::Multi(writes) => return Ok(Response::Multi(self.all_or_nothing(writes, stamp, events))),
         }
         Ok(Response::Done)
+    }
+
+    fn allowing(&self, path: &str, who: &[Id], wanted: Perms) -> Result<&Node, Code> {
+        let node = self.node(path).ok_or(Code::NoNode)?;
+        if may(who, &node.acl, wanted) { Ok(node) } else { Err(Code::NoAuth) }
     }
 
     fn all_or_nothing(&mut self, writes: &[Write], stamp: Stamp, events: &mut Events) -> Vec<Outcome> {
@@ -143,21 +194,22 @@ impl Model {
     }
 
     fn remove(&mut self, path: &Rc<str>, stamp: Stamp, events: &mut Events) {
+        events.push((EventType::NodeDeleted, path.clone(), self.node(path).is_some_and(Node::is_public)));
         self.nodes.remove_mut(&**path);
-        events.push((EventType::NodeDeleted, path.clone()));
         self.count_child(path, -1, stamp, events);
     }
 
     fn count_child(&mut self, child: &str, change: i32, stamp: Stamp, events: &mut Events) {
-        let Some(Node { stat, next_sequence, .. }) = self.nodes.get_mut(parent_of(child)) else { return };
+        let Some(parent) = self.nodes.get_mut(parent_of(child)) else { return };
+        events.push((EventType::NodeChildrenChanged, parent_of(child).into(), parent.is_public()));
+        let Node { stat, next_sequence, .. } = parent;
         *stat =
             Stat { pzxid: stamp.zxid, cversion: stat.cversion + 1, num_children: stat.num_children + change, ..*stat };
         *next_sequence += change.max(0);
-        events.push((EventType::NodeChildrenChanged, parent_of(child).into()));
     }
 
     /// The descendants, relative to `path`.
-    fn below(&self, path: &str) -> impl Iterator<Item = &str> {
+    pub fn below(&self, path: &str) -> impl Iterator<Item = &str> {
         let prefix: Rc<str> = format!("{}/", path.trim_end_matches('/')).into();
         let following = self.nodes.range(prefix.clone()..);
         following.map_while(move |(other, _)| other.strip_prefix(&*prefix)).filter(|rest| !rest.is_empty())
@@ -183,7 +235,11 @@ impl Node {
             data_length: data.as_deref().unwrap_or_default().len(),
             num_children: 0,
         };
-        Self { data, stat, next_sequence: 0 }
+        Self { data, stat, acl: Acl::default(), lifetime: Lifetime::Persistent, next_sequence: 0 }
+    }
+
+    fn is_public(&self) -> bool {
+        may(&[], &self.acl, Perms::READ)
     }
 }
 

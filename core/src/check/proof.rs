@@ -23,8 +23,8 @@ pub struct Sighting {
 
 impl Checker {
     pub(super) fn look_for_proof(&mut self, read: &Read, session: SessionId, new: Sighting, is_rolled_back: bool) {
-        let history = &self.history;
-        let gist_at = |point| gist(&history.at(point).model.read(read, session));
+        let (history, who) = (&self.history, &self.clients[new.client.index()].who);
+        let gist_at = |point| gist(&history.at(point).model.read(read, session, who));
         let mut prove = |guarantee, other: ClientId, point| {
             let violation = Violation::new(guarantee, new.client, Some(other), history.zxid(point));
             self.findings.add(Violation { path: new.op.path().cloned(), visible: true, ..violation });

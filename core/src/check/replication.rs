@@ -5,7 +5,7 @@
 use crate::check::clients::UNREQUESTED;
 use crate::check::history::Point;
 use crate::check::model::Model;
-use crate::check::{Checker, Guarantee};
+use crate::check::{Checker, Guarantee, access};
 use crate::event::{Broadcast, Event, Recovery};
 use crate::ids::{Epoch, Host, ServerId, Zxid};
 use crate::sim::Machine;
@@ -162,7 +162,7 @@ impl Checker {
         } else {
             // The rest of the tree was equal before, and these transactions have not touched it.
             let steps = std::iter::successors(history.after(before, point), |&step| history.after(step, point));
-            for (_, path) in steps.flat_map(|step| &history.at(step).events) {
+            for (_, path, _) in steps.flat_map(|step| &history.at(step).events) {
                 compare(path, tree.node(&Path::trusted(path.clone())).ok());
             }
         }
@@ -171,5 +171,10 @@ impl Checker {
 }
 
 fn is_same(node: Option<&Znode>, path: &str, model: &Model) -> bool {
-    node.map(|node| (&node.data, node.stat())) == model.node(path).map(|node| (&node.data, node.stat))
+    match (node, model.node(path)) {
+        (Some(node), Some(model)) => {
+            (&node.data, node.stat()) == (&model.data, model.stat) && access::is_same(&node.acl, &model.acl)
+        }
+        (node, model) => node.is_none() && model.is_none(),
+    }
 }

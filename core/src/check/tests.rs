@@ -9,8 +9,8 @@ use crate::io::{Message, Timer};
 use crate::scenario::Live;
 use crate::server::Server;
 use crate::sim::{Payload, Program, World};
-use crate::tree::{Changes, Path, Txn, TxnBody};
-use crate::zab::{QuorumPacket, Role, Storage};
+use crate::tree::{Acl, Changes, Id, Lifetime, Path, Txn, TxnBody};
+use crate::zab::{QuorumPacket, Relay, Role, Storage};
 
 const OPENING: &str = "client alice s1\nclient bob s2\nalice> create /x 1\nbob> get -w /x\n";
 
@@ -78,7 +78,7 @@ fn a_wrong_value_read() {
 
 #[test]
 fn a_wrong_result_of_a_write() {
-    let wrong = reply(|_, _, response| *response = Response::Created(x()));
+    let wrong = reply(|_, _, response| *response = Response::Done);
     check(Guarantee::LinearizableWrites, "alice> create -s /n &\nuntil s1 sends REPLY", wrong, "wait 1s");
 }
 
@@ -163,7 +163,10 @@ fn a_gap_in_the_leaders_zxids() {
 fn an_ephemeral_node_of_no_session() {
     let orphaned = |world: &mut World| {
         let database = &mut server(world, 1).peer.me.database;
-        let (lineage, body) = (database.tree.lineage, TxnBody::Create { path: x(), data: None, ephemeral: true });
+        let (lineage, body) = (
+            database.tree.lineage,
+            TxnBody::Create { path: x(), data: None, acl: Acl::default(), lifetime: Lifetime::Ephemeral },
+        );
         let txn = Txn { session: SessionId(9), body, ..Txn::clone(&database.committed_log[0]) };
         database.tree.apply(&txn, &mut Changes::new()).unwrap();
         database.tree.lineage = lineage;
@@ -175,7 +178,7 @@ fn an_ephemeral_node_of_no_session() {
 fn epochs_forgotten_by_the_disks() {
     let forgotten = |world: &mut World| {
         for storage in world.machines.iter_mut().map(|machine| &mut machine.disk.storage) {
-            *storage = Storage::default();
+            *storage = Storage::new(&world.config);
         }
     };
     for guarantee in [Guarantee::RisingEpochs, Guarantee::OneLeaderPerEpoch] {
@@ -209,4 +212,43 @@ fn a_server_that_stays_connected_and_does_no_work() {
         no_commit,
         "wait 3m",
     );
+}
+
+#[test]
+fn a_copy_that_stays_behind() {
+    let swallowed = || {
+        in_flight(|message| {
+            if let Message::ToClient(packet @ ServerPacket::Notification(..)) = message {
+                *packet = ServerPacket::Ping;
+            }
+        })
+    };
+    for (follow, change) in [
+        ("subscribe /x", "set /x 2"),
+        ("discover /x", "create /x/a"),
+        ("cache /x --node", "set /x 2"),
+        ("cache /x --children", "create /x/a"),
+        ("cache /x --tree", "delete /x"),
+    ] {
+        let before = format!("bob> {follow}\nalice> {change} &\nuntil s2 sends EVENT");
+        check(Guarantee::Convergence, &before, swallowed(), "wait 3m");
+    }
+}
+
+#[test]
+fn an_item_that_two_consumers_take() {
+    let won = reply(|_, _, response| *response = Response::Multi(vec![Ok(Response::Done); 2]));
+    let race = "alice> enqueue /q a\nhold s2 s3\nbob> dequeue /q &\nwait 1s\nalice> dequeue /q\nrelease s2 s3\nuntil s2 sends REPLY";
+    check(Guarantee::TakenOnce, race, won, "wait 1s");
+}
+
+#[test]
+fn a_write_that_an_acl_should_have_refused() {
+    let impostor = in_flight(|message| {
+        if let Message::Quorum(QuorumPacket::Relay(Relay::Request { identities, .. })) = message {
+            *identities = Rc::from([Id::new("ip", "192.0.2.101")]);
+        }
+    });
+    let before = "alice> setAcl /x ip:192.0.2.101:w\nbob> set /x 2 &\nuntil s2 sends REQUEST";
+    check(Guarantee::LinearizableWrites, before, impostor, "wait 1s");
 }

@@ -27,7 +27,12 @@ pub enum Guarantee {
     NoRollback,
     TrueReads,
     WatchOrder,
+    // Recipes.
     LockSafety,
+    OneMaster,
+    TakenOnce,
+    UniqueIds,
+    Convergence,
     // Liveness.
     EventualLeader,
     EventualReply,
@@ -45,6 +50,8 @@ pub struct Violation {
     pub path: Option<Path>,
     /// A read proves it, beside what clients were told before, with no look inside a server.
     pub visible: bool,
+    /// The `naive` lock is meant to fail, so this does not fail a run.
+    pub excused: bool,
 }
 
 /// The first violation of each guarantee, and the first visible one. The rest mostly follow from those.
@@ -53,14 +60,26 @@ pub struct Findings(pub Vec<Violation>);
 
 impl Violation {
     pub(super) fn new(guarantee: Guarantee, at: impl Into<Host>, other: Option<impl Into<Host>>, zxid: Zxid) -> Self {
-        Self { guarantee, at: at.into(), other: other.map(Into::into), zxid, path: None, visible: false }
+        Self {
+            guarantee,
+            at: at.into(),
+            other: other.map(Into::into),
+            zxid,
+            path: None,
+            visible: false,
+            excused: false,
+        }
     }
 }
 
 impl Findings {
     #[cold]
     pub fn add(&mut self, new: Violation) {
-        if !self.0.iter().any(|old| old.guarantee == new.guarantee && old.visible >= new.visible) {
+        if !self
+            .0
+            .iter()
+            .any(|old| old.guarantee == new.guarantee && old.visible >= new.visible && old.excused <= new.excused)
+        {
             self.0.push(new);
         }
     }

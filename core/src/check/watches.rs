@@ -1,7 +1,7 @@
 //! The guarantees about watches: each event is one that the history calls for, in its order, at most once, and
 //! ahead of any reply that shows the change.
 
-use crate::api::{Code, EventType, Outcome, Read, WatchKind};
+use crate::api::{Code, EventType, Outcome, Read, WatchKind, WatcherType};
 use crate::check::history::{History, Point};
 use crate::check::{Checker, Guarantee};
 use crate::ids::{ClientId, Host, ServerId, Zxid};
@@ -13,12 +13,14 @@ type Watch = (WatchKind, Path);
 /// One client's watches, followed along the history.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vigil {
-    /// Set on this connection, and not fired by `reached`.
-    armed: Vec<Watch>,
+    /// Set on this connection, and not fired by `reached`: those for data, then those for children.
+    armed: [Vec<Watch>; 2],
     reached: Point,
     /// The events of the transaction at `reached` that have yet to arrive.
     due: Vec<(EventType, Path)>,
-    /// Set on any connection, and not heard of since. The client must bring these to its next server.
+    /// Events about nodes that not everyone may read. Whether these arrive is up to the ACL.
+    optional: Vec<(EventType, Path)>,
+    /// Typed on any connection, and not heard of since. The client must bring these to its next server.
     unheard: Vec<Watch>,
 }
 
@@ -26,9 +28,11 @@ impl Checker {
     pub(super) fn on_notification(&mut self, client: ClientId, server: ServerId, kind: EventType, path: &Path) {
         let vigil = &mut self.clients[client.index()].vigil;
         vigil.follow(&self.history, self.servers[server.index()].delivered);
-        let expected =
-            vigil.due.iter().position(|due| (due.0, &due.1) == (kind, path)).map(|place| vigil.due.remove(place));
-        vigil.unheard.retain(|watch| !is_fired(watch, kind, path.as_str()));
+        let take = |events: &mut Vec<(EventType, Path)>| {
+            events.iter().position(|due| (due.0, &due.1) == (kind, path)).map(|place| events.remove(place))
+        };
+        let expected = take(&mut vigil.optional).or_else(|| take(&mut vigil.due));
+        vigil.unheard.retain(|watch| watch.0.is_persistent() || !is_fired(watch, kind, path));
         let zxid = self.history.zxid(vigil.reached);
         self.findings.require(expected.is_some(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
     }
@@ -39,6 +43,7 @@ impl Checker {
         let zxid = self.history.zxid(vigil.reached);
         self.findings.require(vigil.due.is_empty(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
         vigil.due.clear();
+        vigil.optional.clear();
         vigil.reached = reply;
     }
 
@@ -56,6 +61,7 @@ impl Checker {
         for (kind, path) in watches {
             let stat = self.history.at(vigil.reached).model.node(path.as_str()).map(|node| node.stat);
             let missed = match kind {
+                WatchKind::Persistent | WatchKind::Recursive => None,
                 WatchKind::Exist => stat.map(|_| EventType::NodeCreated),
                 _ if stat.is_none() => Some(EventType::NodeDeleted),
                 WatchKind::Data => stat.filter(|stat| stat.mzxid > seen).map(|_| EventType::NodeDataChanged),
@@ -63,7 +69,7 @@ impl Checker {
             };
             match missed {
                 Some(event) => vigil.due.push((event, path.clone())),
-                None => vigil.armed.push((*kind, path.clone())),
+                None => vigil.arm(*kind, path),
             }
         }
     }
@@ -71,43 +77,79 @@ impl Checker {
 
 impl Vigil {
     pub fn on_connected(&mut self) {
-        self.armed.clear();
-        self.due.clear();
+        *self = Self { reached: self.reached, unheard: std::mem::take(&mut self.unheard), ..Self::default() };
     }
 
-    pub fn on_read(&mut self, read: &Read, outcome: &Outcome) {
-        let watch = match (read, outcome) {
-            (Read::Exists { path, watch: true }, Err(Code::NoNode)) => (WatchKind::Exist, path.clone()),
+    pub fn on_removal(&mut self, path: &Path) {
+        self.unheard.retain(|watch| watch.1 != *path);
+    }
+
+    /// A recipe may drop its watches at any time, so only those that were typed must be kept.
+    pub fn on_read(&mut self, read: &Read, outcome: &Outcome, is_typed: bool) {
+        let (kind, path) = match (read, outcome) {
+            (Read::Exists { path, watch: true }, Err(Code::NoNode)) => (WatchKind::Exist, path),
             (Read::Exists { path, watch: true } | Read::GetData { path, watch: true }, Ok(_)) => {
-                (WatchKind::Data, path.clone())
+                (WatchKind::Data, path)
             }
-            (Read::GetChildren { path, watch: true }, Ok(_)) => (WatchKind::Child, path.clone()),
+            (Read::GetChildren { path, watch: true }, Ok(_)) => (WatchKind::Child, path),
+            (Read::AddWatch { path, recursive: false }, _) => (WatchKind::Persistent, path),
+            (Read::AddWatch { path, recursive: true }, _) => (WatchKind::Recursive, path),
+            (Read::RemoveWatches { path, which, .. }, _) => {
+                for (armed, spared) in self.armed.iter_mut().zip([WatcherType::Children, WatcherType::Data]) {
+                    armed.retain(|watch| watch.1 != *path || *which == spared);
+                }
+                return;
+            }
             _ => return,
         };
-        for list in [&mut self.armed, &mut self.unheard] {
-            if !list.contains(&watch) {
-                list.push(watch.clone());
+        self.arm(kind, path);
+        if is_typed && !self.unheard.contains(&(kind, path.clone())) {
+            self.unheard.push((kind, path.clone()));
+        }
+    }
+
+    fn arm(&mut self, kind: WatchKind, path: &Path) {
+        for (armed, is_for_children) in self.armed.iter_mut().zip([false, true]) {
+            if kind.is_persistent() || is_for_children == (kind == WatchKind::Child) {
+                armed.retain(|watch| watch.1 != *path);
+                armed.push((kind, path.clone()));
             }
         }
     }
 
-    /// Goes on towards `end`, as far as the first transaction that fires a watch.
+    /// Goes on towards `end`, as far as the first transaction that must fire a watch.
     fn follow(&mut self, history: &History, end: Point) {
         while self.due.is_empty()
-            && !self.armed.is_empty()
+            && self.armed.iter().any(|armed| !armed.is_empty())
             && let Some(next) = history.after(self.reached, end)
         {
             self.reached = next;
-            for (kind, path) in &history.at(next).events {
-                let fired = self.armed.extract_if(.., |watch| is_fired(watch, *kind, path)).last();
-                self.due.extend(fired.map(|(_, path)| (*kind, path)));
+            for (kind, path, is_public) in &history.at(next).events {
+                let (path, mut has_fired) = (Path::trusted(path.clone()), false);
+                let consulted = match kind {
+                    EventType::NodeChildrenChanged => 1..2,
+                    EventType::NodeDeleted => 0..2,
+                    _ => 0..1,
+                };
+                for armed in &mut self.armed[consulted] {
+                    has_fired |= armed.iter().any(|watch| is_fired(watch, *kind, &path));
+                    armed.retain(|watch| watch.0.is_persistent() || watch.1 != path);
+                }
+                if has_fired {
+                    if *is_public { &mut self.due } else { &mut self.optional }.push((*kind, path));
+                }
             }
         }
     }
 }
 
-fn is_fired((watching, watched): &Watch, event: EventType, path: &str) -> bool {
+fn is_fired((watching, watched): &Watch, event: EventType, path: &Path) -> bool {
     let is_about_children = event == EventType::NodeChildrenChanged;
-    watched.as_str() == path
-        && (event == EventType::NodeDeleted || is_about_children == (*watching == WatchKind::Child))
+    match watching {
+        WatchKind::Recursive => !is_about_children && path.is_within(watched),
+        WatchKind::Persistent => watched == path,
+        _ => {
+            watched == path && (event == EventType::NodeDeleted || is_about_children == (*watching == WatchKind::Child))
+        }
+    }
 }

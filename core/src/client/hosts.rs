@@ -15,6 +15,10 @@ impl Hosts {
         Self { servers, current: 0, last_good: 0 }
     }
 
+    pub fn all(&self) -> Vec<ServerId> {
+        self.servers.clone()
+    }
+
     pub fn count(&self) -> u64 {
         self.servers.len() as u64
     }

@@ -2,13 +2,16 @@
 //!
 //! The handle holds one session for life. It reconnects by itself, but never sends a request twice.
 
+pub mod curator;
 mod hosts;
 mod watches;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::api::{ClientPacket, Code, KeeperState, Op, Outcome, Response, ServerPacket, WatchedEvent, Write, Xid};
+use crate::api::{
+    ClientPacket, Code, KeeperState, Op, Outcome, Read, Response, ServerPacket, WatchedEvent, Write, Xid,
+};
 use crate::client::hosts::Hosts;
 use crate::client::watches::Watches;
 use crate::event::Client as Event;
@@ -27,7 +30,7 @@ pub struct Caller(pub u32);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Callback {
-    Reply(Outcome),
+    Reply(Xid, Outcome),
     Event(WatchedEvent),
 }
 
@@ -40,11 +43,13 @@ pub struct Client {
     pub session: Option<SessionId>,
     /// As requested, until a server has negotiated it.
     pub timeout: Duration,
-    last_zxid_seen: Zxid,
+    pub last_zxid_seen: Zxid,
     next_xid: Xid,
     /// Oldest first. While connected, all of them have been sent.
     requests: VecDeque<Request>,
     pub watches: Watches,
+    /// Each `addauth` so far: its scheme and credentials.
+    credentials: Vec<(Rc<str>, Option<Rc<str>>)>,
     callbacks: VecDeque<(Caller, Callback)>,
     /// Retries get a random pause once any server has picked up.
     ever_answered: bool,
@@ -73,6 +78,7 @@ struct Request {
 impl Caller {
     /// The watcher given when the handle was made. It hears of every change of state.
     pub const DEFAULT: Self = Self(0);
+    pub const NOBODY: Self = Self(u32::MAX);
 }
 
 impl Client {
@@ -87,6 +93,7 @@ impl Client {
             next_xid: 1,
             requests: VecDeque::new(),
             watches: Watches::default(),
+            credentials: Vec::new(),
             callbacks: VecDeque::new(),
             ever_answered: false,
             last_sent: out.now,
@@ -122,13 +129,34 @@ impl Client {
     }
 
     /// While disconnected, the request waits for the next attempt and shares its fate.
-    pub fn submit(&mut self, op: Op, caller: Caller, out: &mut Outbox) {
-        if !self.is_alive() {
-            return self.callbacks.push_back((caller, Callback::Reply(Err(Code::SessionExpired))));
-        }
-        self.requests.push_back(Request { xid: self.next_xid, op: Rc::new(op), caller });
+    pub fn submit(&mut self, op: Rc<Op>, caller: Caller, out: &mut Outbox) -> Xid {
+        let xid = self.next_xid;
         self.next_xid += 1;
-        self.send_request(self.requests.len() - 1, out);
+        if self.is_alive() {
+            self.requests.push_back(Request { xid, op, caller });
+            self.send_request(self.requests.len() - 1, out);
+        } else {
+            self.callbacks.push_back((caller, Callback::Reply(xid, Err(dead_error(self.state)))));
+        }
+        xid
+    }
+
+    /// Nothing waits for the server's answer. Later requests follow it on the same connection.
+    pub fn add_auth(&mut self, scheme: Rc<str>, credentials: Option<Rc<str>>, out: &mut Outbox) {
+        self.credentials.push((scheme.clone(), credentials.clone()));
+        self.send(ClientPacket::Auth { scheme, credentials }, out);
+    }
+
+    /// Gives the session up for dead, though the servers may not have.
+    pub fn expire(&mut self, out: &mut Outbox) {
+        out.cancel_timer(Timer::Retry);
+        out.cancel_timer(Timer::Cleanup);
+        self.end(KeeperState::Expired, out);
+    }
+
+    /// A new handle, and so a new session, with the same servers and credentials.
+    pub fn successor(&self, timeout: Duration, out: &mut Outbox) -> Self {
+        Self { credentials: self.credentials.clone(), ..Self::new(self.hosts.all(), timeout, out) }
     }
 
     /// Replies and events, in the order of their arrival.
@@ -176,13 +204,16 @@ impl Client {
                 out.emit(Event::Expired { server: self.server() });
                 return self.end(KeeperState::Expired, out);
             }
+            ServerPacket::AuthFailed => return self.end(KeeperState::AuthFailed, out),
             ServerPacket::Reply { zxid, outcome, .. } => {
                 // Only replies move this. An event can be newer than what the next server has.
                 self.last_zxid_seen = self.last_zxid_seen.max(zxid);
                 self.on_reply(*outcome, out);
             }
             ServerPacket::Notification(kind, path) => {
-                out.emit(Event::Notified { kind, path: path.clone() });
+                let is_persistent =
+                    self.watches.iter().any(|watch| watch.0.is_persistent() && path.is_within(&watch.1));
+                out.emit(Event::Notified { kind, path: path.clone(), is_persistent });
                 for watcher in self.watches.trigger(kind, &path) {
                     self.callbacks.push_back((watcher, Callback::Event(WatchedEvent::Node(kind, path.clone()))));
                 }
@@ -202,6 +233,9 @@ impl Client {
         self.hosts.on_connected();
         self.restart_ping_timer(out);
         self.announce(KeeperState::SyncConnected);
+        for (scheme, credentials) in self.credentials.clone().into_iter().rev() {
+            self.send(ClientPacket::Auth { scheme, credentials }, out);
+        }
         let watches = self.watches.to_restore();
         if !watches.is_empty() {
             self.send(ClientPacket::SetWatches { last_zxid_seen: self.last_zxid_seen, watches }, out);
@@ -211,16 +245,38 @@ impl Client {
 
     /// Replies come in the order of the requests, so this one is for the oldest.
     fn on_reply(&mut self, outcome: Outcome, out: &mut Outbox) {
-        let Some(Request { op, caller, .. }) = self.requests.pop_front() else { return };
-        if let (Op::Read(read), Ok(_) | Err(Code::NoNode)) = (&*op, &outcome)
-            && let Some((kind, path)) = read.watch(outcome.is_ok())
-        {
-            self.watches.add(kind, path, caller);
-        }
-        self.callbacks.push_back((caller, Callback::Reply(outcome)));
-        if *op == Op::Write(Write::CloseSession) {
+        let Some(request) = self.requests.pop_front() else { return };
+        let is_close = *request.op == Op::Write(Write::CloseSession);
+        self.finish(request, outcome, out);
+        if is_close {
             self.end(KeeperState::Closed, out);
         }
+    }
+
+    /// The list of watches changes only now, when it is known what the server has done with its own.
+    fn finish(&mut self, Request { xid, op, caller }: Request, mut outcome: Outcome, out: &mut Outbox) {
+        match &*op {
+            Op::Read(Read::RemoveWatches { path, which, local }) if *local || outcome.is_ok() => {
+                let told = self.watches.remove(path, *which);
+                outcome = if told.is_empty() { Err(Code::NoWatcher) } else { Ok(Response::Done) };
+                if outcome.is_ok() {
+                    out.emit(Event::WatchesRemoved { path: path.clone() });
+                }
+                for (watcher, event) in told {
+                    self.callbacks.push_back((watcher, Callback::Event(WatchedEvent::Node(event, path.clone()))));
+                }
+            }
+            Op::Read(Read::RemoveWatches { path, which, .. }) if !self.watches.has(path, *which) => {
+                outcome = Err(Code::NoWatcher);
+            }
+            Op::Read(read) => {
+                read.watch(&outcome).into_iter().for_each(|(kind, path)| self.watches.add(kind, path, caller))
+            }
+            // `close` ends the handle whatever happens, and reports no error.
+            Op::Write(Write::CloseSession) => outcome = Ok(Response::Done),
+            _ => {}
+        }
+        self.callbacks.push_back((caller, Callback::Reply(xid, outcome)));
     }
 
     fn send_request(&mut self, index: usize, out: &mut Outbox) {
@@ -262,14 +318,14 @@ impl Client {
         let silent = std::mem::replace(&mut self.link, Link::None) == Link::Broken { silent: true };
         if self.requests.iter().any(|request| *request.op == Op::Write(Write::CloseSession)) {
             // The servers may not have heard. If not, the session lasts until it expires.
-            self.fail_requests(Code::ConnectionLoss);
+            self.fail_requests(Code::ConnectionLoss, out);
             return self.end(KeeperState::Closed, out);
         }
         if self.state == KeeperState::SyncConnected {
             out.emit(Event::Disconnected { server: self.server(), silence: silent.then(|| self.read_timeout()) });
         }
         // A write that fails this way may have been committed, or may be yet. The client cannot tell.
-        self.fail_requests(Code::ConnectionLoss);
+        self.fail_requests(Code::ConnectionLoss, out);
         self.announce(KeeperState::Disconnected);
 
         let mut pause = if self.hosts.advance() { LAP_PAUSE } else { Duration::ZERO };
@@ -281,7 +337,7 @@ impl Client {
 
     fn end(&mut self, state: KeeperState, out: &mut Outbox) {
         self.hang_up(out);
-        self.fail_requests(Code::SessionExpired);
+        self.fail_requests(dead_error(state), out);
         self.announce(state);
         self.watches = Watches::default();
     }
@@ -294,11 +350,9 @@ impl Client {
         out.cancel_timer(Timer::Silence);
     }
 
-    fn fail_requests(&mut self, code: Code) {
-        for Request { op, caller, .. } in self.requests.drain(..) {
-            // `close` ends the handle whatever happens, and reports no error.
-            let outcome = if *op == Op::Write(Write::CloseSession) { Ok(Response::Done) } else { Err(code) };
-            self.callbacks.push_back((caller, Callback::Reply(outcome)));
+    fn fail_requests(&mut self, code: Code, out: &mut Outbox) {
+        while let Some(request) = self.requests.pop_front() {
+            self.finish(request, Err(code), out);
         }
     }
 
@@ -310,4 +364,9 @@ impl Client {
             }
         }
     }
+}
+
+/// What a request gets from a handle that has ended in this state.
+fn dead_error(state: KeeperState) -> Code {
+    if state == KeeperState::AuthFailed { Code::AuthFailed } else { Code::SessionExpired }
 }

@@ -1,6 +1,6 @@
 //! The client's own list of its watches (`ZKWatchManager`). A server forgets them with the connection; this does not.
 
-use crate::api::{EventType, WatchKind};
+use crate::api::{EventType, WatchKind, WatcherType};
 use crate::client::Caller;
 use crate::java;
 use crate::tree::Path;
@@ -21,10 +21,47 @@ impl Watches {
         self.0.iter()
     }
 
-    /// Uses up the watches that an event matches, and returns their watchers, once each.
+    /// Returns the watchers that an event is for, once each. Their standard watches are used up.
     pub fn trigger(&mut self, event: EventType, path: &Path) -> Vec<Caller> {
-        let fired = self.0.extract_if(.., |(kind, watched, _)| event.fires(*kind) && watched == path);
-        distinct(fired.map(|(_, _, watcher)| watcher))
+        let is_fired = |(kind, watched, _): &(WatchKind, Path, Caller)| match kind {
+            WatchKind::Recursive => path.is_within(watched),
+            _ if watched != path => false,
+            WatchKind::Data | WatchKind::Exist => event != EventType::NodeChildrenChanged,
+            WatchKind::Child => matches!(event, EventType::NodeChildrenChanged | EventType::NodeDeleted),
+            WatchKind::Persistent => true,
+        };
+        let watchers = distinct(self.0.iter().filter(|watch| is_fired(watch)).map(|watch| watch.2));
+        self.0.retain(|watch| watch.0.is_persistent() || !is_fired(watch));
+        watchers
+    }
+
+    /// A persistent watch counts as one of either type.
+    pub fn has(&self, path: &Path, which: WatcherType) -> bool {
+        self.0.iter().filter(|watch| watch.1 == *path).any(|(kind, ..)| match kind {
+            WatchKind::Data | WatchKind::Exist => which != WatcherType::Children,
+            WatchKind::Child => which != WatcherType::Data,
+            WatchKind::Persistent | WatchKind::Recursive => true,
+        })
+    }
+
+    /// Returns what each watcher is to be told.
+    pub fn remove(&mut self, path: &Path, which: WatcherType) -> Vec<(Caller, EventType)> {
+        let mut told = Vec::new();
+        for (event, kinds, of) in [
+            (EventType::ChildWatchRemoved, &[WatchKind::Child][..], WatcherType::Children),
+            (EventType::DataWatchRemoved, &[WatchKind::Data, WatchKind::Exist], WatcherType::Data),
+            (EventType::PersistentWatchRemoved, &[WatchKind::Persistent, WatchKind::Recursive], WatcherType::Any),
+        ] {
+            let is_meant = which == of || which == WatcherType::Any;
+            let removed = self.0.extract_if(.., |watch| is_meant && kinds.contains(&watch.0) && watch.1 == *path);
+            told.extend(distinct(removed.map(|watch| (watch.2, event))));
+        }
+        told
+    }
+
+    /// The server's side of them stays until it fires, unheard.
+    pub fn forget(&mut self, watcher: Caller) {
+        self.0.retain(|watch| watch.2 != watcher);
     }
 
     /// Everyone who hears of a change in the connection's state.
@@ -39,7 +76,8 @@ impl Watches {
             java::hash_order(&mut paths, java::DEFAULT_CAPACITY);
             paths.into_iter().map(move |path| (kind, path))
         };
-        [WatchKind::Data, WatchKind::Exist, WatchKind::Child].into_iter().flat_map(of_kind).collect()
+        let kinds = [WatchKind::Data, WatchKind::Exist, WatchKind::Child, WatchKind::Persistent, WatchKind::Recursive];
+        kinds.into_iter().flat_map(of_kind).collect()
     }
 }
 

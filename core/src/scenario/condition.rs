@@ -3,10 +3,12 @@
 use crate::api::KeeperState;
 use crate::ids::{ClientId, Host, ServerId};
 use crate::names::MessageKind;
+use crate::recipes::Contender;
 use crate::scenario::cast::Cast;
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Scenario, Target};
 use crate::scenario::words::{self, Words};
+use crate::shell::Thread;
 use crate::sim::{Power, World};
 use crate::tree::Path;
 use crate::zab::ServerState;
@@ -27,7 +29,7 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     let verb = words::keyword(
         "condition",
         &words.need("a verb")?,
-        &["is", "receives", "sends", "logs", "holds", "joins"],
+        &["is", "receives", "sends", "logs", "holds", "leads", "joins"],
         |verb| verb,
     )?;
     let mut message = || words::keyword("message", &words.need("a message")?, MessageKind::ALL, MessageKind::name);
@@ -35,8 +37,9 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
         ("receives", _) => Condition::Receives(target, message()?),
         ("sends", _) => Condition::Sends(target, message()?),
         ("logs", _) => Condition::Logs(cast.server(&subject)?),
-        ("joins", _) => Condition::Joins(cast.client(&subject)?, Path::parse(&words.need("a path")?)?),
-        ("holds", _) => Condition::Holds(cast.client(&subject)?, Path::parse(&words.need("a path")?)?),
+        ("joins", _) => Condition::Joins(cast.client(&subject)?, words.path()?),
+        ("leads", _) => Condition::Leads(cast.client(&subject)?, words.path()?),
+        ("holds", _) => Condition::Holds(cast.client(&subject)?, words.path()?),
         (_, Target::Host(Host::Client(client))) => {
             Condition::ClientIs(client, words::keyword("state", &words.need("a state")?, CLIENT_STATES, |state| state)?)
         }
@@ -73,11 +76,14 @@ impl Condition {
                 _ => false,
             },
             &Self::ClientIs(client, state) => client_is(world, client, state),
-            Self::Holds(client, path) => holders(world, path).any(|holder| holder == *client),
-            Self::Joins(client, path) => world
-                .machine(*client)
-                .shell()
-                .is_some_and(|shell| shell.locks().any(|lock| lock.path == *path && lock.is_settled())),
+            Self::Holds(client, path) => believers(world, path, Thread::is_holding).any(|holder| holder == *client),
+            Self::Leads(client, path) => believers(world, path, Thread::is_master).any(|master| master == *client),
+            Self::Joins(client, path) => world.machine(*client).shell().is_some_and(|shell| {
+                shell
+                    .threads
+                    .iter()
+                    .any(|thread| thread.path == *path && thread.recipe.contender().is_some_and(Contender::is_settled))
+            }),
             Self::Receives(target, kind) => latest.received == Some(*kind) && just_ran(target),
             Self::Sends(target, kind) => latest.sent(*kind) && just_ran(target),
             Self::Logs(target) => latest.logged && just_ran(target),
@@ -87,7 +93,9 @@ impl Condition {
     pub fn subject(&self, world: &World) -> Option<Host> {
         match self {
             Self::Leader | Self::Broken => None,
-            Self::ClientIs(client, _) | Self::Holds(client, _) | Self::Joins(client, _) => Some((*client).into()),
+            Self::ClientIs(client, _) | Self::Holds(client, _) | Self::Leads(client, _) | Self::Joins(client, _) => {
+                Some((*client).into())
+            }
             Self::ServerIs(target, _) | Self::Receives(target, _) | Self::Sends(target, _) | Self::Logs(target) => {
                 target.resolve(world).ok()
             }
@@ -106,15 +114,16 @@ pub fn role(world: &World, server: ServerId) -> &'static str {
     }
 }
 
-/// The live clients that believe they hold the lock.
-pub fn holders(world: &World, path: &Path) -> impl Iterator<Item = ClientId> {
+/// The live clients that believe they hold the lock, or are master.
+pub fn believers(world: &World, path: &Path, believes: fn(&Thread) -> bool) -> impl Iterator<Item = ClientId> {
     let live = world.clients().filter(|(_, machine, _)| machine.power != Power::Down);
-    live.filter(|(_, _, shell)| shell.believes_it_holds(path)).map(|(client, ..)| client)
+    live.filter(move |(_, _, shell)| shell.threads.iter().any(|thread| thread.path == *path && believes(thread)))
+        .map(|(client, ..)| client)
 }
 
 fn client_is(world: &World, id: ClientId, state: &str) -> bool {
     let machine = world.machine(id);
-    let Some(client) = machine.shell().map(|shell| &shell.client) else { return false };
+    let Some(client) = machine.shell().map(|shell| shell.client()) else { return false };
     match state {
         "down" => machine.power == Power::Down,
         "paused" => machine.power == Power::Paused,
@@ -145,7 +154,7 @@ pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock:
     } else if running < config.quorum().into() {
         format!("{running} of {} voters are running, and a quorum is {}", config.voters, config.quorum())
     } else if let Some(holder) =
-        lock.and_then(|path| holders(world, path).find(|&holder| Some(holder.into()) != subject))
+        lock.and_then(|path| believers(world, path, Thread::is_holding).find(|&holder| Some(holder.into()) != subject))
     {
         format!("{} holds the lock; end the `lock` line with `&` to go on without it", name(holder.into()))
     } else if let Some(link) = stalled {
@@ -158,8 +167,8 @@ pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock:
     } else if let Some(server) = held_disk {
         format!("the disk of {server} is held")
     } else if let Some(shell) = subject.and_then(|subject| world.machine(subject).shell()) {
-        let server = shell.client.server();
-        match shell.client.state {
+        let server = shell.client().server();
+        match shell.client().state {
             KeeperState::SyncConnected => format!("the client is connected to {server}, and its session is alive"),
             KeeperState::Disconnected if role(world, server) == "leader" && !config.leader_serves => {
                 format!("{server} leads, and leaderServes=no")
@@ -167,7 +176,9 @@ pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock:
             KeeperState::Disconnected => {
                 format!("the client is not connected; it last tried {server} ({})", role(world, server))
             }
-            KeeperState::Expired | KeeperState::Closed => "the client's session has ended".to_owned(),
+            KeeperState::Expired | KeeperState::Closed | KeeperState::AuthFailed => {
+                "the client's session has ended".to_owned()
+            }
         }
     } else {
         let roles: Vec<String> = config.servers().map(|server| format!("{server} {}", role(world, server))).collect();

@@ -60,10 +60,12 @@ pub enum Problem {
     TooLate(String),
     #[error("`{0}` cannot be repeated")]
     NotRepeatable(String),
-    #[error("`{0}` would be read as an ACL, which Zooscope does not support; put data with spaces in quotes")]
-    Acl(String),
-    #[error("Zooscope does not support `{0}`")]
-    Unsupported(String),
+    #[error("`{0}` cannot be an address: it becomes a node's name, so it must not be empty or have a `/`")]
+    BadAddress(String),
+    #[error("`{0}` is one of Curator's settings; declare this client with `curator` in place of `client`")]
+    NeedsCurator(&'static str),
+    #[error("Zooscope does not support `{0}`: {1}")]
+    Unsupported(&'static str, &'static str),
     #[error("over the limit of {0}")]
     Limit(Limit),
 
@@ -114,7 +116,13 @@ pub enum Advice {
     VersionIgnored(String),
     #[error("zkCli stores only the first word; put the data in single quotes")]
     OnlyFirstWord,
-    #[error("the parent {0} does not exist; create it first")]
+    #[error("zkCli reads the word after the data as an ACL; put data with spaces in quotes")]
+    ThirdWordIsAcl,
+    #[error(
+        "that is what zkCli prints; Zooscope also has `multi`, Curator's options and the recipes (docs/commands.md)"
+    )]
+    MoreCommands,
+    #[error("the parent {0} does not exist; create it first, or add `--parents`")]
     ParentMissing(String),
 }
 

@@ -1,12 +1,14 @@
 //! The statements that take no time: faults, questions and remarks.
 
 use crate::event::Scene;
-use crate::ids::{Host, ServerId};
+use crate::ids::{ClientId, Host, ServerId};
 use crate::scenario::condition;
 use crate::scenario::error::Problem;
-use crate::scenario::script::{LinkChange, Placed, Process, Scenario, Statement, Target};
-use crate::shell::output::list;
+use crate::scenario::script::{LinkChange, Placed, Process, Question, Scenario, Statement, Target};
+use crate::shell::Thread;
+use crate::shell::output::{list, text};
 use crate::sim::{Note, World};
+use crate::tree::Path;
 
 /// Returns the statement's answers.
 pub fn perform(
@@ -72,11 +74,8 @@ pub fn perform(
             let mode = world.machine(server).last_sync.ok_or_else(|| Problem::NeverSynced(server.to_string()))?;
             return Ok(vec![mode.to_string()]);
         }
-        Statement::Holders(path) => {
-            return Ok(vec![list(
-                condition::holders(world, path).map(|client| &*scenario.clients[client.index()]).collect(),
-            )]);
-        }
+        Statement::Ask(question, path) => return Ok(vec![ask(*question, path, scenario, world)]),
+        &Statement::Fencing(on) => world.set_fencing(on, notes),
         Statement::Say(text) => world.note(None, Scene::Said(text.clone()), notes),
         Statement::Mark(name) => world.note(None, Scene::Marked(name.clone()), notes),
         _ => {}
@@ -87,6 +86,20 @@ pub fn perform(
 /// The parser has let no client into these targets.
 pub fn servers(targets: &[Target], world: &World) -> Result<Vec<ServerId>, Problem> {
     Ok(hosts(targets, world)?.into_iter().filter_map(Host::server).collect())
+}
+
+fn ask(question: Question, path: &Path, scenario: &Scenario, world: &World) -> String {
+    let name = |client: ClientId| &*scenario.clients[client.index()];
+    let record = world.outside.record(path);
+    match question {
+        Question::Holders => list(condition::believers(world, path, Thread::is_holding).map(name).collect()),
+        Question::Masters => list(condition::believers(world, path, Thread::is_master).map(name).collect()),
+        Question::Wakeups => format!("{:?}", record.iter().flat_map(|record| record.wakeups()).collect::<Vec<_>>()),
+        Question::Stored => match record.and_then(|record| record.writes.iter().rfind(|write| write.accepted)) {
+            Some(write) => format!("{} (from {}, token {})", text(&write.value), name(write.client), write.token),
+            None => "nothing".to_owned(),
+        },
+    }
 }
 
 fn hosts(targets: &[Target], world: &World) -> Result<Vec<Host>, Problem> {

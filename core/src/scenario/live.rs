@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
+use crate::ids::ClientId;
 use crate::scenario::error::Error;
 use crate::scenario::parse::Parser;
 use crate::scenario::run::{Output, Run};
+use crate::scenario::script::{Line, Placed, Statement};
+use crate::shell::Command;
 use crate::sim::World;
 
 pub struct Live {
@@ -28,6 +31,22 @@ impl Live {
         self.finish(observe)
     }
 
+    /// Runs a command that was built, not typed, and waits for it.
+    pub fn add_command(
+        &mut self,
+        client: ClientId,
+        command: Command,
+        observe: impl FnMut(&Output, &World),
+    ) -> Result<(), Error> {
+        let scenario = Rc::make_mut(&mut self.run.scenario);
+        let code = format!("{}> {}", scenario.clients[client.index()], command.text);
+        let (line, number) = (scenario.lines.len(), scenario.lines.last().map_or(1, |last| last.number + 1));
+        scenario.lines.push(Line { number, text: code.as_str().into(), recorded: Vec::new() });
+        let statement = Statement::Command { client, command: Rc::new(command), background: false };
+        scenario.statements.push(Placed { line, code, times: 1, statement });
+        self.finish(observe)
+    }
+
     pub fn world(&self) -> &World {
         &self.run.world
     }
@@ -45,11 +64,12 @@ impl Live {
         let mut out = Output::default();
         while !self.run.is_finished() {
             self.run.tick(&mut out);
-            if !out.notes.is_empty() {
+            if !out.notes.is_empty() || !out.transcript.is_empty() {
                 observe(&out, &self.run.world);
                 out.notes.clear();
+                out.transcript.clear();
             }
         }
-        self.run.error().cloned().map_or(Ok(()), Err)
+        self.run.skip_failed_statement().map_or(Ok(()), Err)
     }
 }

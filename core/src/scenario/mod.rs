@@ -1,6 +1,8 @@
 //! The scenario language: the one text format behind the buttons, the console, the tests and the figures.
 
 mod cast;
+mod clients;
+mod commands;
 mod condition;
 mod cut;
 mod error;
@@ -12,13 +14,14 @@ mod parse;
 mod report;
 mod run;
 mod script;
+mod vocabulary;
 mod words;
-mod zkcli;
 
 pub use error::{Advice, Error, Hint, Limit, Problem};
 pub use report::Report;
 pub use run::{Output, Run};
 pub use script::Scenario;
+pub use vocabulary::{command_forms, in_background, is_meant_as_command, statement_forms};
 
 pub(crate) use live::Live;
 pub(crate) use report::render;

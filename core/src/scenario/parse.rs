@@ -7,23 +7,21 @@ use crate::ids::{ClientId, Host};
 use crate::names::{Rule, TimerKind};
 use crate::scenario::cast::{self, Cast};
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
-use crate::scenario::script::{Line, LinkChange, Placed, Process, Scenario, Statement, Target};
+use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scenario, Statement, Target};
 use crate::scenario::words::{self, Words};
-use crate::scenario::{condition, header, limits, zkcli};
+use crate::scenario::{clients, commands, condition, header, limits};
 use crate::shell::Action;
 use crate::time::Duration;
-use crate::tree::Path;
-
-const SESSION_TIMEOUT: Duration = Duration::seconds(30);
 
 /// How each statement is written. Its first word is its name.
-const FORMS: &[&str] = &[
+pub const FORMS: &[&str] = &[
     "servers N",
     "observers N",
     "offline s2 s3",
     "seed N",
     "config tickTime=2000",
     "client NAME [s1 s2] [timeout=30s]",
+    "curator NAME [s1 s2] [timeout=60s] [connect=15s] [retry=1s] [retries=3] [maxSleep=5s] [namespace=app]",
     "crash s1 alice",
     "start s1",
     "pause s1 alice",
@@ -43,6 +41,10 @@ const FORMS: &[&str] = &[
     "status [s1 s2]",
     "sync-mode s1",
     "holders PATH",
+    "masters PATH",
+    "wakeups PATH",
+    "stored PATH",
+    "fencing on|off",
     "say TEXT",
     "mark NAME",
     "break RULE",
@@ -175,18 +177,22 @@ impl Parser {
         words.form = words::keyword("statement", &verb, FORMS, |form| first_word(form).0)
             .map_err(|unknown| self.explain(&verb, unknown))?;
         let verb = first_word(words.form).0;
-        let background = verb == "client" && words.take_ampersand();
+        let declares_client = matches!(verb, "client" | "curator");
+        let background = declares_client && words.take_ampersand();
         let code = &code[..words.rest.back().map_or(first_word(code).0.len(), |word| word.end)];
 
         let describes_ensemble = matches!(verb, "servers" | "observers" | "offline" | "seed" | "config" | "break");
-        if times.is_some() && (describes_ensemble || verb == "client") {
+        if times.is_some() && (describes_ensemble || declares_client) {
             return Err(Problem::NotRepeatable(verb.to_owned()));
         }
         if describes_ensemble {
             self.header(verb, &mut words)?;
         } else {
-            let statement =
-                if verb == "client" { self.client(&mut words, background) } else { self.statement(verb, &mut words) }?;
+            let statement = if declares_client {
+                clients::parse(verb == "curator", &mut words, &mut self.cast, background)
+            } else {
+                self.statement(verb, &mut words)
+            }?;
             if let Statement::Wait(duration) = statement {
                 self.waited = self.waited + duration * times.unwrap_or(1).into();
                 if self.waited > limits::TIME {
@@ -202,7 +208,7 @@ impl Parser {
     fn explain(&self, word: &str, unknown: Problem) -> Problem {
         let synonym = SYNONYMS.iter().find(|(other, _)| other.eq_ignore_ascii_case(word));
         match synonym {
-            _ if zkcli::is_command(word) => Problem::NoPrompt(word.to_owned()),
+            _ if commands::is_command(word) => Problem::NoPrompt(word.to_owned()),
             _ if self.cast.client(word).is_ok() => Problem::NoArrow(word.to_owned()),
             Some((_, ours)) => Problem::unknown("statement", word, [*ours]),
             None => unknown,
@@ -234,13 +240,13 @@ impl Parser {
         let background = words.take_ampersand();
         // A bare prompt, as at the end of a pasted session, does nothing in zkCli either.
         let Some(text) = words.rest.back().map(|word| &text[..word.end]) else { return Ok(()) };
-        let command = zkcli::parse(text, words, &mut self.advice).map_err(|problem| match problem {
+        let command = commands::parse(text, words, &mut self.advice).map_err(|problem| match problem {
             Problem::Unknown { what: "command", word, .. } if FORMS.iter().any(|form| first_word(form).0 == word) => {
                 Problem::NeedlessPrompt(word)
             }
             problem => problem,
         })?;
-        if matches!(command.action, Action::Call { op: Op::Write(Write::CloseSession), .. }) {
+        if matches!(&command.action, Action::Call { call, .. } if *call.op == Op::Write(Write::CloseSession)) {
             self.cast.closed.push(client);
         }
         self.place(
@@ -273,23 +279,6 @@ impl Parser {
         Ok(())
     }
 
-    fn client(&mut self, words: &mut Words, background: bool) -> Result<Statement, Problem> {
-        self.cast.declare(&words.need("a name")?)?;
-        let (mut servers, mut timeout) = (Vec::new(), SESSION_TIMEOUT);
-        while let Some(word) = words.next() {
-            if word.contains('=') || word.eq_ignore_ascii_case("timeout") {
-                let (name, value) = header::setting(word, words)?;
-                words::keyword("option", &name, &["timeout"], |name| name)?;
-                timeout = words.duration_from(value)?;
-            } else {
-                for name in cast::names_in(&word) {
-                    servers.push(self.cast.server(name)?);
-                }
-            }
-        }
-        Ok(Statement::Client { servers, timeout, background })
-    }
-
     fn statement(&mut self, verb: &str, words: &mut Words) -> Result<Statement, Problem> {
         Ok(match verb {
             "crash" => self.process(Process::Crash, words)?,
@@ -318,7 +307,13 @@ impl Parser {
             "expect" => Statement::Expect(condition::parse(words, &self.cast)?),
             "status" => Statement::Status(self.cast.list(words, Cast::server)?),
             "sync-mode" => Statement::SyncMode(self.cast.server(&words.need("a server")?)?),
-            "holders" => Statement::Holders(Path::parse(&words.need("a path")?)?),
+            "holders" => Statement::Ask(Question::Holders, words.path()?),
+            "masters" => Statement::Ask(Question::Masters, words.path()?),
+            "wakeups" => Statement::Ask(Question::Wakeups, words.path()?),
+            "stored" => Statement::Ask(Question::Stored, words.path()?),
+            "fencing" => Statement::Fencing(
+                words::keyword("value", &words.need("on or off")?, &["on", "off"], |word| word)? == "on",
+            ),
             _ => Statement::Mark(words.need("a name")?.into()),
         })
     }

@@ -54,7 +54,7 @@ impl Scenario {
 
 impl Report {
     pub fn has_failed_guarantee(&self) -> bool {
-        !self.broken.is_empty() && !self.is_broken_on_purpose
+        self.violations().any(|violation| !violation.excused) && !self.is_broken_on_purpose
     }
 
     pub fn violations(&self) -> impl Iterator<Item = &Violation> {

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use crate::api::Code;
+use crate::client::curator::Call;
 use crate::event::{Client as ClientEvent, Event};
 use crate::ids::{ClientId, Host};
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Condition, Placed, Scenario, Statement, Target};
 use crate::scenario::{condition, instant, limits};
-use crate::shell::Action;
+use crate::shell::{Action, Request};
 use crate::sim::{Note, World};
 use crate::time::{Duration, Time};
 
@@ -76,6 +77,14 @@ pub enum Entry {
     Answer(String),
 }
 
+impl Output {
+    pub(crate) fn answers(&self) -> impl Iterator<Item = &str> {
+        self.transcript
+            .iter()
+            .filter_map(|entry| if let Entry::Answer(answer) = entry { Some(&**answer) } else { None })
+    }
+}
+
 impl Run {
     pub fn new(scenario: Rc<Scenario>, out: &mut Output) -> Self {
         let mut run = Self {
@@ -139,6 +148,13 @@ impl Run {
             let line = self.current().map_or(0, |placed| self.scenario.lines[placed.line].number);
             self.error = Some(Error { line, problem });
         }
+    }
+
+    /// Returns the error, if there is one, and lets the run go on without the statement that caused it.
+    pub(super) fn skip_failed_statement(&mut self) -> Option<Error> {
+        let error = self.error.take()?;
+        (self.statement, self.repeats_done, self.activity) = (self.statement + 1, 0, Activity::Ready);
+        Some(error)
     }
 
     /// What a `wait` that ended now would print.
@@ -208,9 +224,9 @@ impl Run {
     }
 
     fn add_client(&mut self, out: &mut Output) -> Result<ClientId, Problem> {
-        if let Some(Placed { statement: Statement::Client { servers, timeout, .. }, .. }) = self.current() {
-            let (servers, timeout) = (instant::servers(servers, &self.world)?, *timeout);
-            self.world.add_client(servers, timeout, &mut out.notes);
+        if let Some(Placed { statement: Statement::Client { servers, timeout, settings, .. }, .. }) = self.current() {
+            let (servers, timeout, settings) = (instant::servers(servers, &self.world)?, *timeout, settings.clone());
+            self.world.add_client(servers, timeout, settings, &mut out.notes);
             self.news.push(News::default());
         }
         Ok(ClientId(self.news.len() as u8 - 1))
@@ -220,13 +236,13 @@ impl Run {
         for note in &out.notes[from..] {
             let (Some(Host::Client(client)), Event::Client(event)) = (note.actor, &note.event) else { continue };
             match event {
-                ClientEvent::Finished { id, lines, error, .. } if self.activity == Activity::Replying(*id) => {
+                ClientEvent::Finished { id, lines, result, .. } if self.activity == Activity::Replying(*id) => {
                     out.transcript.extend(lines.iter().cloned().map(Entry::Answer));
-                    out.hints.extend(error.and_then(|code| self.hint_for(code)));
+                    out.hints.extend(result.as_ref().as_ref().err().and_then(|&code| self.hint_for(code)));
                     self.activity = Activity::Waiting(self.now() + SETTLE);
                 }
                 ClientEvent::Finished { lines, .. } => self.news[client.index()].replies.extend(lines.iter().cloned()),
-                ClientEvent::Printed { line } => {
+                ClientEvent::Printed { line, .. } => {
                     self.news[client.index()].events.push(line.to_string());
                     if self.activity == Activity::Connecting(client) {
                         self.activity = Activity::Waiting(self.now() + SETTLE);
@@ -240,7 +256,7 @@ impl Run {
     fn hint_for(&self, code: Code) -> Option<Hint> {
         let placed = self.current()?;
         let Statement::Command { command, .. } = &placed.statement else { return None };
-        let Action::Call { op, .. } = &command.action else { return None };
+        let Action::Call { call: Call { op, .. }, .. } = &command.action else { return None };
         let parent = op.path().filter(|_| op.name() == "create" && code == Code::NoNode)?.parent();
         Some(Hint { line: self.scenario.lines[placed.line].number, advice: Advice::ParentMissing(parent.to_string()) })
     }
@@ -284,7 +300,7 @@ impl Run {
             (Statement::Until(condition, _), _) => (condition.subject(&self.world), None),
             (Statement::Command { client, command, .. }, _) => (
                 Some((*client).into()),
-                if let Action::Lock { path, .. } = &command.action { Some(path) } else { None },
+                if let Action::Recipe(path, Request::Lock(..)) = &command.action { Some(path) } else { None },
             ),
             (_, &Activity::Connecting(client)) => (Some(client.into()), None),
             _ => (Target::Leader.resolve(&self.world).ok(), None),

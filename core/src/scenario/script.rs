@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::client::curator::Settings;
 use crate::config::Config;
 use crate::ids::{ClientId, Host, ServerSet};
 use crate::names::{MessageKind, TimerKind};
@@ -55,6 +56,7 @@ pub enum Statement {
     Client {
         servers: Vec<Target>,
         timeout: Duration,
+        settings: Option<Settings>,
         background: bool,
     },
     Command {
@@ -78,9 +80,19 @@ pub enum Statement {
     Expect(Condition),
     Status(Vec<Target>),
     SyncMode(Target),
-    Holders(Path),
+    Ask(Question, Path),
+    Fencing(bool),
     Say(Rc<str>),
     Mark(Rc<str>),
+}
+
+/// About a recipe, across all its clients.
+#[derive(Clone, Copy, Debug)]
+pub enum Question {
+    Holders,
+    Masters,
+    Wakeups,
+    Stored,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +121,8 @@ pub enum Condition {
     ServerIs(Target, &'static str),
     ClientIs(ClientId, &'static str),
     Holds(ClientId, Path),
-    /// It holds the lock, or is watching the one ahead.
+    Leads(ClientId, Path),
+    /// It has come first, or is watching the one ahead.
     Joins(ClientId, Path),
     Receives(Target, MessageKind),
     Sends(Target, MessageKind),

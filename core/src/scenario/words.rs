@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use crate::scenario::error::{Advice, Limit, Problem};
 use crate::scenario::limits;
 use crate::time::Duration;
+use crate::tree::Path;
 
 #[derive(Clone, Debug)]
 pub struct Word {
@@ -82,6 +83,10 @@ impl Words {
 
     pub fn need(&mut self, what: &'static str) -> Result<String, Problem> {
         self.next().ok_or(Problem::Missing(what, self.form))
+    }
+
+    pub fn path(&mut self) -> Result<Path, Problem> {
+        Ok(Path::parse(&self.need("a path")?)?)
     }
 
     /// Takes a final `&`, and says whether there was one.

@@ -7,6 +7,7 @@ use crate::event::{Refusal, Service as Event};
 use crate::ids::{Host, SessionId, Zxid};
 use crate::io::{Outbox, Socket};
 use crate::names::Rule;
+use crate::server::auth::Identities;
 use crate::server::sessions::Owner;
 use crate::server::watches::{self, Watches};
 use crate::server::{Connection, Service, refuse, relay};
@@ -24,12 +25,13 @@ impl Service {
         session: Option<SessionId>,
         out: &mut Outbox,
     ) {
+        let Host::Client(client) = socket.peer else { return };
         let applied = peer.me.database.last_processed;
         if self.primary.is_some() && !peer.me.config.leader_serves {
             return refuse(socket, Refusal::LeaderServesNo, out);
         }
         // A client that has seen newer state than ours would be taken back in time.
-        if let (true, Host::Client(client)) = (seen > applied, socket.peer) {
+        if seen > applied {
             if !peer.me.config.breaks(Rule::LastZxidSeen) {
                 return refuse(socket, Refusal::Behind { seen, applied }, out);
             }
@@ -38,14 +40,13 @@ impl Service {
         let id = session.unwrap_or(self.next_session);
         self.disconnect(id, out);
         let revalidating = session.is_some();
-        self.connections.push(Connection { socket, session: id, timeout, revalidating, watches: Watches::default() });
+        let (identities, watches) = (Identities::of(client), Watches::default());
+        self.connections.push(Connection { socket, session: id, timeout, revalidating, identities, watches });
 
         if !revalidating {
             // A session is replicated state, so there are no new sessions without a quorum.
             self.next_session.0 += 1;
-            if let Host::Client(client) = socket.peer {
-                out.emit(Event::SessionRequested { client, session: id });
-            }
+            out.emit(Event::SessionRequested { client, session: id });
             self.enqueue(peer, socket, id, 0, Some(Rc::new(Op::Write(Write::CreateSession { timeout }))), out);
         } else if let Some(primary) = &mut self.primary {
             let valid = primary.revalidate(id, timeout, Owner::Leader, peer.me.id, out);
@@ -67,6 +68,16 @@ impl Service {
         }
     }
 
+    pub(super) fn on_auth(&mut self, socket: Socket, scheme: Rc<str>, credentials: Option<&str>, out: &mut Outbox) {
+        let Some(connection) = self.connection(socket) else { return };
+        let (session, accepted) = (connection.session, connection.identities.add(&scheme, credentials).is_ok());
+        out.emit(Event::Authenticated { session, scheme, accepted });
+        if !accepted {
+            out.send(socket, ServerPacket::AuthFailed);
+            self.disconnect(session, out);
+        }
+    }
+
     /// Each watch either fires at once, for a change made while the client was away, or is set again.
     pub(super) fn restore_watches(
         &mut self,
@@ -80,7 +91,7 @@ impl Service {
         out.emit(Event::WatchesRestored { session: connection.session });
         for (kind, path) in watches {
             match watches::missed(kind, &path, last_zxid_seen, &peer.me.database.tree) {
-                Some(event) => connection.notify(event, path, true, out),
+                Some(event) => connection.notify(event, path, kind, true, out),
                 None => connection.watches.add(kind, path),
             }
         }
@@ -104,8 +115,8 @@ impl Service {
 
 impl Connection {
     /// Events share the replies' connection, so a client hears of a change before any reply that shows it.
-    pub(super) fn notify(&self, kind: EventType, path: Path, missed: bool, out: &mut Outbox) {
-        out.emit(Event::WatchFired { session: self.session, kind, path: path.clone(), missed });
+    pub(super) fn notify(&self, kind: EventType, path: Path, watch: WatchKind, missed: bool, out: &mut Outbox) {
+        out.emit(Event::WatchFired { session: self.session, kind, path: path.clone(), watch, missed });
         out.send(self.socket, ServerPacket::Notification(kind, path));
     }
 }

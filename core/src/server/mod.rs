@@ -1,5 +1,6 @@
 //! One ZooKeeper server. It joins [`crate::zab`], which orders transactions, to the clients who ask for them.
 
+mod auth;
 mod connections;
 mod prep;
 mod primary;
@@ -11,11 +12,14 @@ mod watches;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub use auth::digest;
+
 use crate::api::{ClientPacket, Op, Xid};
 use crate::config::Config;
 use crate::event::{Refusal, Service as Event};
 use crate::ids::{Host, ServerId, SessionId};
 use crate::io::{Input, Message, Outbox, Port, Socket, Timer};
+use crate::server::auth::Identities;
 use crate::server::primary::Primary;
 use crate::server::watches::Watches;
 use crate::time::Duration;
@@ -47,6 +51,7 @@ pub struct Connection {
     timeout: Duration,
     /// Waiting for the leader to say whether the session is still alive.
     revalidating: bool,
+    identities: Identities,
     pub watches: Watches,
 }
 
@@ -58,6 +63,8 @@ struct Waiting {
     xid: Xid,
     /// `None` is a ping, which waits its turn like a read.
     op: Option<Rc<Op>>,
+    /// As they were when it arrived.
+    identities: Identities,
 }
 
 impl Server {
@@ -81,6 +88,9 @@ impl Server {
             (Input::Timeout(Timer::Expiry), Some(Service { primary: Some(primary), .. })) => {
                 primary.expire_sessions(&mut self.peer, out);
             }
+            (Input::Timeout(Timer::Sweep), Some(Service { primary: Some(primary), .. })) => {
+                primary.sweep(&mut self.peer, out);
+            }
             (input, _) => self.peer.step(input, storage, out),
         }
         while let Some(upcall) = self.peer.me.next_upcall() {
@@ -94,6 +104,7 @@ impl Server {
             (Upcall::StopServing, Some(service)) => {
                 service.connections.iter().for_each(|connection| out.close(connection.socket));
                 out.cancel_timer(Timer::Expiry);
+                out.cancel_timer(Timer::Sweep);
                 self.service = None;
             }
             (Upcall::Committed(txn), Some(service)) => service.on_committed(&mut self.peer, &txn, out),
@@ -125,6 +136,7 @@ impl Service {
             ClientPacket::Connect { last_zxid_seen, timeout, session } => {
                 self.on_connect(peer, socket, last_zxid_seen, peer.me.config.negotiate(timeout), session, out);
             }
+            ClientPacket::Auth { scheme, credentials } => self.on_auth(socket, scheme, credentials.as_deref(), out),
             ClientPacket::SetWatches { last_zxid_seen, watches } => {
                 self.restore_watches(peer, socket, last_zxid_seen, watches, out);
             }

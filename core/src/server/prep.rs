@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use crate::api::{Code, CreateMode, Version, Write, Xid};
 use crate::ids::{SessionId, Zxid};
+use crate::server::auth::Identities;
 use crate::time::Time;
-use crate::tree::{BUILT_IN, Changes, Data, DataTree, Path, Txn, TxnBody, Znode};
+use crate::tree::{Acl, BUILT_IN, Changes, Data, DataTree, Path, Perms, Txn, TxnBody, Znode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prep {
@@ -14,44 +15,64 @@ pub struct Prep {
     future: DataTree,
 }
 
+/// Who asks for a write.
+#[derive(Clone, Debug)]
+pub struct Asker {
+    pub session: SessionId,
+    pub cxid: Xid,
+    pub identities: Identities,
+}
+
+impl Asker {
+    /// For what the leader does of its own accord, in that session's name.
+    pub fn leader(session: SessionId) -> Self {
+        Self { session, cxid: 0, identities: Identities::default() }
+    }
+}
+
 impl Prep {
     pub fn new(tree: &DataTree) -> Self {
         Self { future: tree.clone() }
     }
 
     /// A write that has been refused already, for its session's sake, comes as `Err`.
-    pub fn prepare(
-        &mut self,
-        zxid: Zxid,
-        session: SessionId,
-        cxid: Xid,
-        time: Time,
-        write: Result<&Write, Code>,
-    ) -> Rc<Txn> {
-        let mut txn = Txn { zxid, session, cxid, time, body: TxnBody::Check };
-        txn.body = write.and_then(|write| self.stage(write, &mut txn)).unwrap_or_else(TxnBody::Error);
+    pub fn prepare(&mut self, zxid: Zxid, asker: &Asker, time: Time, write: Result<&Write, Code>) -> Rc<Txn> {
+        let mut txn = Txn { zxid, session: asker.session, cxid: asker.cxid, time, body: TxnBody::Check };
+        txn.body =
+            write.and_then(|write| self.stage(write, &asker.identities, &mut txn)).unwrap_or_else(TxnBody::Error);
         Rc::new(txn)
     }
 
     /// Checks one write and adds its effect to the future tree. `txn` lends its header.
-    fn stage(&mut self, write: &Write, txn: &mut Txn) -> Result<TxnBody, Code> {
+    fn stage(&mut self, write: &Write, who: &Identities, txn: &mut Txn) -> Result<TxnBody, Code> {
         txn.body = match write {
-            Write::Create { path, data, mode } => self.create(path, data, *mode)?,
+            Write::Create { path, data, acl, mode } => self.create(path, data, who.resolve(acl)?, *mode, who)?,
             Write::Delete { path, version } => {
                 if BUILT_IN.contains(&path.as_str()) {
                     return Err(Code::BadArguments);
                 }
-                if self.node_at(path, *version)?.num_children > 0 {
-                    return Err(Code::NotEmpty);
-                }
-                TxnBody::Delete { path: path.clone() }
+                self.permitted(&path.parent(), who, Perms::DELETE)?;
+                check_version(*version, self.future.node(path)?.version)?;
+                self.delete(path)?
             }
+            Write::DeleteContainer { path } if self.future.node(path)?.ephemeral_owner.is_some() => {
+                return Err(Code::BadVersion);
+            }
+            Write::DeleteContainer { path } => self.delete(path)?,
             Write::SetData { path, data, version } => {
-                self.node_at(path, *version)?;
+                check_version(*version, self.permitted(path, who, Perms::WRITE)?.version)?;
                 TxnBody::SetData { path: path.clone(), data: data.clone() }
             }
-            Write::Check { path, version } => self.node_at(path, *version).map(|_| TxnBody::Check)?,
-            Write::Multi(writes) => return Ok(self.multi(writes, txn)),
+            Write::SetAcl { path, acl, version } => {
+                let acl = who.resolve(acl)?;
+                check_version(*version, self.permitted(path, who, Perms::ADMIN)?.aversion)?;
+                TxnBody::SetAcl { path: path.clone(), acl }
+            }
+            Write::Check { path, version } => {
+                check_version(*version, self.permitted(path, who, Perms::READ)?.version)?;
+                TxnBody::Check
+            }
+            Write::Multi(writes) => return Ok(self.multi(writes, who, txn)),
             &Write::CreateSession { timeout } => TxnBody::CreateSession { timeout },
             Write::CloseSession => TxnBody::CloseSession,
         };
@@ -59,8 +80,8 @@ impl Prep {
         Ok(txn.body.clone())
     }
 
-    fn create(&self, path: &Path, data: &Data, mode: CreateMode) -> Result<TxnBody, Code> {
-        let parent = self.future.node(&path.parent())?;
+    fn create(&self, path: &Path, data: &Data, acl: Acl, mode: CreateMode, who: &Identities) -> Result<TxnBody, Code> {
+        let parent = self.permitted(&path.parent(), who, Perms::CREATE)?;
         let path = if mode.sequential { path.with_sequence(parent.children_created) } else { path.clone() };
         if self.future.node(&path).is_ok() {
             return Err(Code::NodeExists);
@@ -68,15 +89,22 @@ impl Prep {
         if parent.ephemeral_owner.is_some() {
             return Err(Code::NoChildrenForEphemerals);
         }
-        Ok(TxnBody::Create { path, data: data.clone(), ephemeral: mode.ephemeral })
+        Ok(TxnBody::Create { path, data: data.clone(), acl, lifetime: mode.lifetime })
+    }
+
+    fn delete(&self, path: &Path) -> Result<TxnBody, Code> {
+        if self.future.node(path)?.num_children > 0 {
+            return Err(Code::NotEmpty);
+        }
+        Ok(TxnBody::Delete { path: path.clone() })
     }
 
     /// Each operation sees those before it. If one is refused, all are undone.
-    fn multi(&mut self, writes: &[Write], txn: &mut Txn) -> TxnBody {
+    fn multi(&mut self, writes: &[Write], who: &Identities, txn: &mut Txn) -> TxnBody {
         let before = self.future.clone();
         let mut bodies = Vec::new();
         for write in writes {
-            match self.stage(write, txn) {
+            match self.stage(write, who, txn) {
                 Ok(body) => bodies.push(body),
                 Err(code) => {
                     self.future = before;
@@ -87,8 +115,12 @@ impl Prep {
         TxnBody::Multi(bodies)
     }
 
-    fn node_at(&self, path: &Path, version: Version) -> Result<&Znode, Code> {
+    fn permitted(&self, path: &Path, who: &Identities, wanted: Perms) -> Result<&Znode, Code> {
         let node = self.future.node(path)?;
-        if version.is_some_and(|version| version != node.version) { Err(Code::BadVersion) } else { Ok(node) }
+        who.require(&node.acl, wanted).map(|()| node)
     }
+}
+
+fn check_version(expected: Version, actual: i32) -> Result<(), Code> {
+    if expected.is_some_and(|expected| expected != actual) { Err(Code::BadVersion) } else { Ok(()) }
 }

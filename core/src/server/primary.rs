@@ -1,54 +1,65 @@
 //! The part of serving that only the leader does: ordering writes, and keeping every session's clock.
 
-use crate::api::{Op, Write, Xid};
+use crate::api::{Op, Write};
 use crate::event::Service as Event;
 use crate::ids::{ServerId, SessionId};
 use crate::io::{Outbox, Socket, Timer};
-use crate::server::prep::Prep;
+use crate::java;
+use crate::server::auth::Identities;
+use crate::server::prep::{Asker, Prep};
 use crate::server::sessions::{Owner, SessionTracker};
-use crate::time::Duration;
+use crate::time::{Duration, Time};
+use crate::tree::{Lifetime, Path};
 use crate::zab::{Peer, QuorumPacket, Relay, Role};
+
+/// `znode.container.checkIntervalMs`, and the pause that `znode.container.maxPerMinute` puts between two deletions.
+const SWEEP_EVERY: Duration = Duration::seconds(60);
+const SWEEP_PACE: Duration = Duration::millis(6);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Primary {
     prep: Prep,
+    next_sweep: Time,
+    /// What the sweep under way has yet to delete, last first.
+    spent: Vec<(Path, Lifetime)>,
     pub sessions: SessionTracker,
 }
 
 impl Primary {
     pub fn begin(peer: &Peer, out: &mut Outbox) -> Self {
         let tree = &peer.me.database.tree;
-        let primary =
-            Self { prep: Prep::new(tree), sessions: SessionTracker::new(tree, peer.me.config.tick_time, out.now) };
+        let primary = Self {
+            prep: Prep::new(tree),
+            next_sweep: out.now + SWEEP_EVERY,
+            spent: Vec::new(),
+            sessions: SessionTracker::new(tree, peer.me.config.tick_time, out.now),
+        };
         primary.await_next_tick(out);
+        out.set_timer(Timer::Sweep, SWEEP_EVERY);
         primary
     }
 
     /// Every write becomes a proposal, even one that is refused: its client learns of that in order with the rest.
-    pub fn submit(
-        &mut self,
-        peer: &mut Peer,
-        from: Owner,
-        session: SessionId,
-        cxid: Xid,
-        write: &Write,
-        out: &mut Outbox,
-    ) {
+    pub fn submit(&mut self, peer: &mut Peer, from: Owner, asker: &Asker, write: &Write, out: &mut Outbox) {
         let Role::Leading(leader) = &mut peer.role else { return };
-        let mut admitted = Ok(write);
+        let (session, mut admitted) = (asker.session, Ok(write));
         match write {
             &Write::CreateSession { timeout } => self.sessions.open(session, timeout, Some(from), out.now),
             Write::CloseSession => self.sessions.close(session),
+            Write::DeleteContainer { .. } => {}
             _ => admitted = self.sessions.check(session, from).and(admitted),
         }
-        let txn = self.prep.prepare(leader.next_zxid(), session, cxid, out.now, admitted);
+        let txn = self.prep.prepare(leader.next_zxid(), asker, out.now, admitted);
         leader.propose(&mut peer.me, txn, out);
     }
 
     pub fn on_relay(&mut self, peer: &mut Peer, learner: Socket, relay: Relay, out: &mut Outbox) {
         match relay {
-            Relay::Request { session, cxid, op } => match (&*op, &mut peer.role) {
-                (Op::Write(write), _) => self.submit(peer, Owner::Learner(learner), session, cxid, write, out),
+            Relay::Request { session, cxid, op, identities } => match (&*op, &mut peer.role) {
+                (Op::Write(write), _) => {
+                    let asker = Asker { session, cxid, identities: Identities(identities) };
+                    self.submit(peer, Owner::Learner(learner), &asker, write, out);
+                }
                 (Op::Sync { .. }, Role::Leading(leader)) => leader.sync(learner, out),
                 _ => {}
             },
@@ -83,9 +94,25 @@ impl Primary {
     pub fn expire_sessions(&mut self, peer: &mut Peer, out: &mut Outbox) {
         while let Some((session, timeout)) = self.sessions.first_overdue(out.now).map(|late| (late.id, late.timeout)) {
             out.emit(Event::SessionExpired { session, timeout });
-            self.submit(peer, Owner::Leader, session, 0, &Write::CloseSession, out);
+            self.submit(peer, Owner::Leader, &Asker::leader(session), &Write::CloseSession, out);
         }
         self.await_next_tick(out);
+    }
+
+    /// Containers and TTL nodes do not vanish when they are due, but when this next looks (`ContainerManager`).
+    pub fn sweep(&mut self, peer: &mut Peer, out: &mut Outbox) {
+        if self.spent.is_empty() {
+            self.next_sweep = self.next_sweep.min(out.now) + SWEEP_EVERY;
+            let spent = peer.me.database.tree.nodes().filter(|(_, node)| node.is_spent(out.now));
+            self.spent = spent.map(|(path, node)| (path.clone(), node.lifetime)).collect();
+            java::hash_order_by(&mut self.spent, java::DEFAULT_CAPACITY, |(path, _)| java::string_hash(path.as_str()));
+            self.spent.reverse();
+        }
+        if let Some((path, lifetime)) = self.spent.pop() {
+            out.emit(Event::Swept { path: path.clone(), lifetime });
+            self.submit(peer, Owner::Leader, &Asker::leader(SessionId::NONE), &Write::DeleteContainer { path }, out);
+        }
+        out.set_timer(Timer::Sweep, if self.spent.is_empty() { self.next_sweep - out.now } else { SWEEP_PACE });
     }
 
     fn await_next_tick(&self, out: &mut Outbox) {

@@ -3,36 +3,53 @@
 use std::rc::Rc;
 
 use crate::api::{Outcome, Read, Response};
-use crate::ids::SessionId;
 use crate::java;
-use crate::tree::DataTree;
+use crate::server::Connection;
+use crate::server::auth::{Identities, user_of};
+use crate::tree::{Acl, DataTree, Grant, Id, Path, Perms};
 
 const CHILDREN_CAPACITY: usize = 8;
 
-pub fn answer(read: &Read, session: SessionId, tree: &DataTree) -> Outcome {
+pub fn answer(read: &Read, who: &Identities, connection: &mut Connection, tree: &DataTree) -> Outcome {
+    let permitted =
+        |path: &Path, wanted| tree.node(path).and_then(|node| who.require(&node.acl, wanted).map(|()| node));
     Ok(match read {
+        // In ZooKeeper 3.8.0 this needs no permission.
         Read::Exists { path, .. } => Response::Stat(tree.node(path)?.stat()),
         Read::GetData { path, .. } => {
-            let node = tree.node(path)?;
+            let node = permitted(path, Perms::READ)?;
             Response::Data(node.data.clone(), node.stat())
         }
         Read::GetChildren { path, .. } => {
-            let stat = tree.node(path)?.stat();
+            let stat = permitted(path, Perms::READ)?.stat();
             // The list is not sorted. Whoever needs an order, as a lock does, must sort it.
             let mut names: Vec<Rc<str>> = tree.children(path).map(|(child, _)| child.name().into()).collect();
             java::hash_order(&mut names, CHILDREN_CAPACITY);
             Response::Children(names, stat)
         }
         Read::GetAllChildrenNumber { path } => {
-            tree.node(path)?;
-            let below = path.child("");
-            let descendants =
-                tree.nodes().filter(|(other, _)| *other != path && other.as_str().starts_with(below.as_str()));
-            Response::Count(descendants.count())
+            permitted(path, Perms::READ)?;
+            Response::Count(tree.nodes().filter(|(other, _)| *other != path && other.is_within(path)).count())
         }
         Read::GetEphemerals { prefix } => {
-            let owned = tree.ephemerals(session).into_iter();
+            let owned = tree.ephemerals(connection.session).into_iter();
             Response::Paths(owned.filter(|path| path.as_str().starts_with(prefix.as_str())).collect())
         }
+        Read::GetAcl { path } => {
+            let node = permitted(path, Perms::READ).or_else(|_| permitted(path, Perms::ADMIN))?;
+            Response::Acl(as_shown_to(who, &node.acl), node.stat())
+        }
+        Read::WhoAmI => Response::Identities(who.0.iter().map(|id| Id::new(&id.scheme, user_of(&id.id))).collect()),
+        Read::AddWatch { .. } => Response::Done,
+        Read::RemoveWatches { path, which, .. } => connection.watches.remove(path, *which).map(|()| Response::Done)?,
     })
+}
+
+/// A hash could be cracked at leisure, so only an administrator sees it.
+fn as_shown_to(who: &Identities, acl: &Acl) -> Acl {
+    let hide = |grant: &Grant| match &*grant.id.scheme {
+        "digest" => Grant { id: Id::new("digest", &format!("{}:x", user_of(&grant.id.id))), perms: grant.perms },
+        _ => grant.clone(),
+    };
+    who.require(acl, Perms::ADMIN).map_or_else(|_| Acl(acl.0.iter().map(hide).collect()), |()| acl.clone())
 }

@@ -9,9 +9,10 @@ use crate::api::{Code, Op, Outcome, Response, ServerPacket, Write, Xid};
 use crate::event::Service as Event;
 use crate::ids::SessionId;
 use crate::io::{Outbox, Socket};
+use crate::server::prep::Asker;
 use crate::server::sessions::Owner;
 use crate::server::{Service, Waiting, reads, relay};
-use crate::tree::{Changes, Txn, TxnBody};
+use crate::tree::{Changes, Perms, Txn, TxnBody};
 use crate::zab::{Peer, Relay, Role};
 
 impl Service {
@@ -45,17 +46,21 @@ impl Service {
         op: Option<Rc<Op>>,
         out: &mut Outbox,
     ) {
+        let Some(identities) = self.connection(socket).map(|connection| connection.identities.clone()) else { return };
         if let Some(op) = op.as_ref().filter(|op| self.needs_leader(op)) {
+            let identities = identities.clone();
             match (&mut self.primary, &**op, &peer.role) {
-                (Some(primary), Op::Write(write), _) => primary.submit(peer, Owner::Leader, session, xid, write, out),
+                (Some(primary), Op::Write(write), _) => {
+                    primary.submit(peer, Owner::Leader, &Asker { session, cxid: xid, identities }, write, out);
+                }
                 (_, _, Role::Learning(learner)) => {
                     out.emit(Event::Forwarded { session, op: op.clone(), leader: learner.leader });
-                    relay(peer, Relay::Request { session, cxid: xid, op: op.clone() }, out);
+                    relay(peer, Relay::Request { session, cxid: xid, op: op.clone(), identities: identities.0 }, out);
                 }
                 _ => {}
             }
         }
-        self.waiting.push_back(Waiting { session, socket, xid, op });
+        self.waiting.push_back(Waiting { session, socket, xid, op, identities });
         self.serve_reads(peer, session, out);
     }
 
@@ -76,10 +81,13 @@ impl Service {
 
         let mut changes = Changes::new();
         let outcome = peer.me.apply(txn.clone(), &mut changes, out);
-        for (event, path) in changes {
+        for (event, path, acl) in changes {
             for connection in &mut self.connections {
-                if connection.watches.trigger(event, &path) {
-                    connection.notify(event, path.clone(), false, out);
+                // A client that may not read the node loses its watch, and is not told.
+                if let Some(watch) = connection.watches.trigger(event, &path)
+                    && connection.identities.require(&acl, Perms::READ).is_ok()
+                {
+                    connection.notify(event, path.clone(), watch, false, out);
                 }
             }
         }
@@ -135,13 +143,19 @@ impl Service {
         if let Some(op) = &request.op {
             let mut watch = None;
             if let Op::Read(read) = &**op {
-                outcome = reads::answer(read, session, &database.tree);
-                if let Some((kind, path)) = read.watch(outcome.is_ok()) {
+                outcome = reads::answer(read, &request.identities, connection, &database.tree);
+                if let Some((kind, path)) = read.watch(&outcome) {
                     connection.watches.add(kind, path.clone());
                     watch = Some(kind);
                 }
             }
-            out.emit(Event::ReadServed { session, op: op.clone(), as_of: database.last_processed, watch });
+            out.emit(Event::ReadServed {
+                session,
+                op: op.clone(),
+                as_of: database.last_processed,
+                watch,
+                error: outcome.as_ref().err().copied(),
+            });
         }
         self.reply(peer, request, outcome, out);
     }

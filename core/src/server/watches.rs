@@ -1,32 +1,72 @@
 //! Watches (`WatchManager`). They belong to one connection on one server, and go when it goes.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use crate::api::{EventType, WatchKind};
+use crate::api::{Code, EventType, WatchKind, WatcherType};
 use crate::ids::Zxid;
 use crate::tree::{DataTree, Path};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Watches(BTreeSet<(WatchKind, Path)>);
+pub struct Watches {
+    data: Table,
+    children: Table,
+}
+
+/// One entry for each path. Until ZooKeeper 3.9 a later watch of another kind takes the earlier one's place.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Table(BTreeMap<Path, WatchKind>);
 
 impl Watches {
     pub fn add(&mut self, kind: WatchKind, path: Path) {
-        self.0.insert((kind, path));
+        if kind != WatchKind::Child {
+            self.data.0.insert(path.clone(), kind);
+        }
+        if !matches!(kind, WatchKind::Data | WatchKind::Exist) {
+            self.children.0.insert(path, kind);
+        }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(WatchKind, Path)> {
-        self.0.iter()
+    pub fn remove(&mut self, path: &Path, which: WatcherType) -> Result<(), Code> {
+        let had_data = which != WatcherType::Children && self.data.0.remove(path).is_some();
+        let had_children = which != WatcherType::Data && self.children.0.remove(path).is_some();
+        if had_data || had_children { Ok(()) } else { Err(Code::NoWatcher) }
     }
 
-    /// Uses up every watch that this change matches. However many there are, the client is told once.
-    pub fn trigger(&mut self, event: EventType, path: &Path) -> bool {
-        let kinds = [WatchKind::Data, WatchKind::Exist, WatchKind::Child];
-        kinds.into_iter().filter(|&kind| event.fires(kind) && self.0.remove(&(kind, path.clone()))).count() > 0
+    /// A persistent watch is in both tables, and is listed once.
+    pub fn iter(&self) -> impl Iterator<Item = (&Path, &WatchKind)> {
+        let only_children = self.children.0.iter().filter(|&(path, kind)| self.data.0.get(path) != Some(kind));
+        self.data.0.iter().chain(only_children)
+    }
+
+    /// Fires every watch that this change matches. However many there are, the client is told once.
+    /// Returns the kind of one of them.
+    pub fn trigger(&mut self, event: EventType, path: &Path) -> Option<WatchKind> {
+        match event {
+            EventType::NodeChildrenChanged => self.children.trigger(event, path),
+            EventType::NodeDeleted => self.data.trigger(event, path).or(self.children.trigger(event, path)),
+            _ => self.data.trigger(event, path),
+        }
+    }
+}
+
+impl Table {
+    fn trigger(&mut self, event: EventType, path: &Path) -> Option<WatchKind> {
+        match self.0.get(path) {
+            Some(WatchKind::Persistent) => Some(WatchKind::Persistent),
+            Some(WatchKind::Data | WatchKind::Exist | WatchKind::Child) => self.0.remove(path),
+            // It hears of each child by name instead.
+            _ if event == EventType::NodeChildrenChanged => None,
+            _ => self
+                .0
+                .iter()
+                .find(|&(top, &kind)| kind == WatchKind::Recursive && path.is_within(top))
+                .map(|(_, &kind)| kind),
+        }
     }
 }
 
 /// What a watch missed while its client was away (`DataTree.setWatches`). Only the present tree can tell,
-/// so a node that came and went meanwhile leaves no trace.
+/// so a node that came and went meanwhile leaves no trace. A persistent watch is told nothing at all.
 pub fn missed(kind: WatchKind, path: &Path, last_zxid_seen: Zxid, tree: &DataTree) -> Option<EventType> {
     match (kind, tree.node(path)) {
         (WatchKind::Data | WatchKind::Child, Err(_)) => Some(EventType::NodeDeleted),

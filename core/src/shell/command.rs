@@ -2,41 +2,85 @@
 
 use std::rc::Rc;
 
-use crate::api::Op;
+use crate::api::Version;
+use crate::client::curator::Call;
+use crate::recipes::{Scope, StartMode, Style};
 use crate::time::Duration;
-use crate::tree::Path;
+use crate::tree::{Acl, Data, Path};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Command {
     /// As typed, without the prompt, a comment or `&`.
     pub text: Rc<str>,
-    /// A line that zkCli prints first, about an old form of the command.
-    pub notice: Option<String>,
+    /// What zkCli prints first, about how the command was written.
+    pub notices: Vec<String>,
     pub action: Action,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// One request. `stat` is the `-s` flag.
+    /// One call. `stat` is the `-s` flag. In the `background`, its result comes as news.
     Call {
-        op: Op,
+        call: Call,
         stat: bool,
+        background: bool,
     },
-    ListTree {
+    /// `ls -R`, or with an ACL, `setAcl -R`.
+    Walk {
         path: Path,
         watch: bool,
+        acl: Option<(Acl, Version)>,
     },
     DeleteAll {
         path: Path,
         batch: usize,
     },
-    Lock {
+    /// With no mode, zkCli uses the one that it was last given.
+    AddWatch {
         path: Path,
-        timeout: Option<Duration>,
+        recursive: Option<bool>,
     },
-    Unlock {
-        path: Path,
+    AddAuth {
+        scheme: Rc<str>,
+        credentials: Option<Rc<str>>,
     },
-    /// zkCli turns the command down by itself, with this line.
+    Recipe(Path, Request),
+    History,
+    Redo(i32),
+    PrintWatches(Option<bool>),
+    /// zkCli answers by itself, even with no session.
+    Print(Vec<String>),
+    /// zkCli turns the command down, with this line.
     Reject(String),
+    /// The same, by an exception that keeps the command out of its history.
+    Throw(String),
+}
+
+/// What a recipe is asked to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    Lock(Style, Option<Duration>),
+    Unlock,
+    Store(Data),
+    Elect(Style),
+    Resign,
+    Enqueue(Data),
+    Dequeue(Option<Duration>),
+    NextId,
+    Register,
+    Deregister,
+    Discover,
+    Pick,
+    Publish(Data),
+    Subscribe,
+    Watch,
+    Cache(Scope, StartMode),
+    Cached,
+    Unwatch,
+}
+
+impl Action {
+    pub fn call(call: impl Into<Call>) -> Self {
+        Self::Call { call: call.into(), stat: false, background: false }
+    }
 }

@@ -1,26 +1,19 @@
-//! A zkCli command under way. Most are one request; `ls -R` and `deleteall` walk the tree with many (`ZKUtil`).
+//! A zkCli command under way. Most are one call; those that walk the tree take many (`ZKUtil`).
 
-use crate::api::{Code, Op, Outcome, Read, Response, Write};
+use std::collections::VecDeque;
+
+use crate::api::{Code, Op, Outcome, Read, Response, Version, Write};
+use crate::client::curator::{Call, Namespace};
 use crate::shell::output;
-use crate::tree::Path;
+use crate::tree::{Acl, Path};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Job {
     Call {
-        op: Op,
+        call: Call,
         stat: bool,
     },
-    /// Checks that the top of `ls -R` is there.
-    ListTop {
-        path: Path,
-        watch: bool,
-    },
-    /// Depth first. `unvisited` is a stack.
-    ListBelow {
-        at: Path,
-        unvisited: Vec<Path>,
-        watch: bool,
-    },
+    Walk(Walk),
     /// Breadth first, up to `found[at]`.
     Collect {
         found: Vec<Path>,
@@ -34,65 +27,123 @@ pub enum Job {
     },
 }
 
+/// Visits all of a node's children, then walks below each in turn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Walk {
+    /// It is checked first that this is there.
+    top: Option<Path>,
+    unvisited: VecDeque<Path>,
+    /// A stack.
+    unlisted: Vec<Path>,
+    watch: bool,
+    /// What a visit sets. With none, it prints the path.
+    acl: Option<(Acl, Version)>,
+}
+
+pub enum Progress {
+    More(Job),
+    Done(Outcome),
+}
+
 impl Job {
-    /// The request that the job makes next.
-    pub fn op(&self) -> Op {
+    pub fn walk(top: Path, watch: bool, acl: Option<(Acl, Version)>) -> Self {
+        Self::Walk(Walk { top: Some(top), unvisited: VecDeque::new(), unlisted: Vec::new(), watch, acl })
+    }
+
+    /// The call that the job makes next.
+    pub fn call(&self) -> Call {
         match self {
-            Self::Call { op, .. } => op.clone(),
-            Self::ListTop { path, watch } => Op::Read(Read::GetData { path: path.clone(), watch: *watch }),
-            Self::ListBelow { at, watch, .. } => Op::Read(Read::GetChildren { path: at.clone(), watch: *watch }),
-            Self::Collect { found, at, .. } => Op::Read(Read::GetChildren { path: found[*at].clone(), watch: false }),
+            Self::Call { call, .. } => call.clone(),
+            Self::Walk(walk) => walk.call(),
+            Self::Collect { found, at, .. } => Read::GetChildren { path: found[*at].clone(), watch: false }.into(),
             Self::Delete { left, batch } => {
                 let deletes =
                     left.iter().rev().take(*batch).map(|path| Write::Delete { path: path.clone(), version: None });
-                Op::Write(Write::Multi(deletes.collect()))
+                Write::Multi(deletes.collect()).into()
             }
         }
     }
 
-    /// Takes the reply to [`Job::op`], and prints to `lines`. Returns what is left to do.
-    pub fn on_reply(self, outcome: Outcome, lines: &mut Vec<String>) -> Result<Option<Self>, Code> {
-        Ok(match (self, outcome) {
-            (Self::Call { op, stat }, Ok(response)) => {
-                lines.extend(output::of_call(&op, stat, &response));
-                None
+    /// Takes the reply to [`Job::call`], and prints to `lines`. An error is that of `op`.
+    pub fn on_reply(self, op: &Op, outcome: Outcome, namespace: &Namespace, lines: &mut Vec<String>) -> Progress {
+        let next = match (self, outcome) {
+            (Self::Call { call, stat }, Ok(mut response)) => {
+                namespace.unfix_response(&mut response);
+                lines.extend(output::of_call(&call.op, stat, &response));
+                return Progress::Done(Ok(response));
             }
-            (Self::ListTop { path, watch }, Ok(_)) => {
-                lines.push(path.to_string());
-                Some(Self::ListBelow { at: path, unvisited: Vec::new(), watch })
+            // This one is no exception, so it is the caller who names the path.
+            (Self::Call { .. }, Err(Code::NoNode)) if matches!(op, Op::Read(Read::Exists { .. })) => {
+                lines.push(output::of_error(Code::NoNode, op.path().map(|path| namespace.unfix(path)).as_ref()));
+                return Progress::Done(Err(Code::NoNode));
             }
-            // A node may vanish during the walk.
-            (Self::ListBelow { at, mut unvisited, watch }, outcome @ (Ok(_) | Err(Code::NoNode))) => {
-                if let Ok(Response::Children(names, _)) = outcome {
-                    let children: Vec<Path> = output::sorted(&names).into_iter().map(|name| at.child(name)).collect();
-                    lines.extend(children.iter().map(Path::to_string));
-                    unvisited.extend(children.into_iter().rev());
-                }
-                unvisited.pop().map(|at| Self::ListBelow { at, unvisited, watch })
+            (Self::Walk(mut walk), outcome) => {
+                walk.on_reply(outcome, namespace, lines).map(|more| more.then_some(Self::Walk(walk)))
             }
             (Self::Collect { mut found, at, batch }, Ok(Response::Children(names, _))) => {
                 let parent = found[at].clone();
                 found.extend(names.iter().map(|name| parent.child(name)));
                 let more = at + 1 < found.len();
-                Some(if more {
+                Ok(Some(if more {
                     Self::Collect { found, at: at + 1, batch }
                 } else {
                     Self::Delete { left: found, batch }
-                })
+                }))
             }
             (Self::Delete { mut left, batch }, Ok(Response::Multi(outcomes))) if outcomes.iter().all(Result::is_ok) => {
                 left.truncate(left.len() - outcomes.len());
-                (!left.is_empty()).then_some(Self::Delete { left, batch })
+                Ok((!left.is_empty()).then_some(Self::Delete { left, batch }))
             }
             (Self::Delete { .. }, _) => {
                 lines.push("Failed to delete some node(s) in the subtree!".to_owned());
-                None
+                Ok(None)
             }
-            (job, Err(code)) => {
-                lines.push(output::of_failed_call(&job.op(), code));
-                return Err(code);
+            (_, outcome) => outcome.map(|_| None),
+        };
+        match next {
+            Ok(next) => next.map_or(Progress::Done(Ok(Response::Done)), Progress::More),
+            Err(code) => {
+                lines.extend(output::of_failed_call(op, code));
+                Progress::Done(Err(code))
             }
-            (_, Ok(_)) => None,
-        })
+        }
+    }
+}
+
+impl Walk {
+    fn call(&self) -> Call {
+        match (&self.top, self.unvisited.front().cloned().zip(self.acl.clone())) {
+            (Some(top), _) => Read::GetData { path: top.clone(), watch: self.watch }.into(),
+            (None, Some((path, (acl, version)))) => Write::SetAcl { path, acl, version }.into(),
+            (None, None) => {
+                Read::GetChildren { path: self.unlisted[self.unlisted.len() - 1].clone(), watch: self.watch }.into()
+            }
+        }
+    }
+
+    /// Returns whether there is more to do.
+    fn on_reply(&mut self, outcome: Outcome, namespace: &Namespace, lines: &mut Vec<String>) -> Result<bool, Code> {
+        let mut found = Vec::new();
+        if let Some(top) = self.top.take() {
+            outcome?;
+            found.push(top);
+        } else if let Some(visited) = self.unvisited.pop_front() {
+            lines.extend(outcome.err().map(|code| output::of_exception(code, Some(&visited))));
+        } else if let Some(parent) = self.unlisted.pop() {
+            match outcome {
+                Ok(Response::Children(names, _)) => {
+                    found.extend(output::sorted(&names).into_iter().map(|name| parent.child(name)))
+                }
+                // A node may vanish during the walk.
+                Ok(_) | Err(Code::NoNode) => {}
+                Err(code) => return Err(code),
+            }
+        }
+        self.unlisted.extend(found.iter().rev().cloned());
+        match self.acl {
+            Some(_) => self.unvisited.extend(found),
+            None => lines.extend(found.iter().map(|path| namespace.unfix(path).to_string())),
+        }
+        Ok(!self.unlisted.is_empty())
     }
 }

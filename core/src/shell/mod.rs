@@ -1,34 +1,50 @@
-//! The program that each simulated client runs: zkCli, with the recipes as extra commands.
+//! The program that each simulated client runs: zkCli, with Curator's calls and the recipes as extra commands.
 //!
 //! Like zkCli it runs one command at a time, and reads none before it has a session. A recipe
-//! runs beside it, as if on a thread of its own, so that the prompt is free while a lock is awaited.
+//! that may wait for others runs beside it, as if on a thread of its own, so that the prompt is free while a lock is awaited.
 
 mod command;
 mod job;
+mod news;
 pub mod output;
+mod threads;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-pub use command::{Action, Command};
+use rpds::Vector;
 
-use crate::api::{Code, Op, Write};
-use crate::client::{Callback, Caller, Client};
+pub use command::{Action, Command, Request};
+pub use news::News;
+pub use threads::Thread;
+
+use crate::api::{Code, KeeperState, Op, Outcome, Read, WatchedEvent, Write};
+use crate::client::curator::{Call, Curator, Namespace, Signal};
+use crate::client::{Caller, Client};
 use crate::event::Client as Event;
-use crate::io::{Input, Outbox, Timer};
-use crate::recipes::{Lock, Standing, Verdict};
-use crate::shell::job::Job;
-use crate::time::Duration;
-use crate::tree::Path;
+use crate::ids::Zxid;
+use crate::io::{Input, Outbox};
+use crate::recipes::Answer;
+use crate::shell::job::{Job, Progress};
+
+const HISTORY_SHOWN: usize = 11;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shell {
-    pub client: Client,
+    pub curator: Curator,
+    pub threads: Vec<Thread>,
+    address: Rc<str>,
     typed: VecDeque<Order>,
     running: Option<(Order, Job)>,
+    /// The `store` command that awaits the store's answer, and its token.
+    storing: Option<(Order, Zxid)>,
     /// What the running command has printed so far.
     lines: Vec<String>,
-    claims: Vec<Claim>,
+    /// The calls made with `--background` that may still have something to tell.
+    background: Vec<Caller>,
+    history: Vector<Rc<Command>>,
+    prints_watches: bool,
+    adds_recursive_watches: bool,
 }
 
 /// One typing of a command. Ids start at 1.
@@ -38,36 +54,31 @@ pub struct Order {
     pub command: Rc<Command>,
 }
 
-/// A lock, and the commands that wait for it.
-#[derive(Clone, Debug, PartialEq)]
-struct Claim {
-    lock: Lock,
-    /// A client that locks again needs as many unlocks.
-    count: u32,
-    awaited_by: Vec<Order>,
-}
-
 impl Shell {
-    pub fn new(client: Client) -> Self {
-        Self { client, typed: VecDeque::new(), running: None, lines: Vec::new(), claims: Vec::new() }
+    pub fn new(curator: Curator, address: &str) -> Self {
+        Self {
+            curator,
+            threads: Vec::new(),
+            address: address.into(),
+            typed: VecDeque::new(),
+            running: None,
+            storing: None,
+            lines: Vec::new(),
+            background: Vec::new(),
+            history: Vector::new(),
+            prints_watches: true,
+            adds_recursive_watches: true,
+        }
     }
 
-    pub fn locks(&self) -> impl Iterator<Item = &Lock> {
-        self.claims.iter().map(|claim| &claim.lock)
-    }
-
-    pub fn believes_it_holds(&self, path: &Path) -> bool {
-        self.locks().any(|lock| lock.path == *path && lock.standing() == Some(Standing::Holding))
-    }
-
-    pub fn believes_it_holds_any(&self) -> bool {
-        self.locks().any(|lock| lock.standing() == Some(Standing::Holding))
+    pub fn client(&self) -> &Client {
+        &self.curator.handle
     }
 
     /// The commands that have not ended, oldest first.
     pub fn unfinished(&self) -> impl Iterator<Item = &Command> {
-        let awaiting_locks = self.claims.iter().flat_map(|claim| &claim.awaited_by);
-        awaiting_locks
+        let awaiting_recipes = self.threads.iter().flat_map(|thread| &thread.awaited_by);
+        awaiting_recipes
             .chain(self.running.iter().map(|(order, _)| order))
             .chain(&self.typed)
             .map(|order| &*order.command)
@@ -81,18 +92,20 @@ impl Shell {
 
     pub fn step(&mut self, input: Input, out: &mut Outbox) {
         match input {
-            Input::Timeout(Timer::Lock(id)) => self.drive_lock(Caller(id), None, out),
-            input => self.client.step(input, out),
+            Input::Stored(verdict) => self.on_stored(verdict, out),
+            input => self.curator.step(input, out),
         }
         self.work(out);
     }
 
     fn work(&mut self, out: &mut Outbox) {
         loop {
-            if let Some((caller, callback)) = self.client.next_callback() {
-                self.on_callback(caller, callback, out);
+            if let Some((caller, signal)) = self.curator.next_signal(out) {
+                self.on_signal(caller, signal, out);
             } else if self.running.is_none()
-                && self.client.session.is_some()
+                && self.storing.is_none()
+                && !self.threads.iter().any(Thread::holds_prompt)
+                && (self.client().session.is_some() || self.curator.settings.is_some())
                 && let Some(order) = self.typed.pop_front()
             {
                 self.begin(order, out);
@@ -102,119 +115,151 @@ impl Shell {
         }
     }
 
-    fn begin(&mut self, order: Order, out: &mut Outbox) {
-        // `multi` is no command of zkCli's. It calls the API directly, and gets the API's error.
-        if !self.client.is_alive()
-            && !matches!(order.command.action, Action::Call { op: Op::Write(Write::Multi(_)), .. })
-        {
-            return finish(&order, vec!["Not connected".to_owned()], None, out);
-        }
-        let job = match order.command.action.clone() {
-            Action::Call { op, stat } => Job::Call { op, stat },
-            Action::ListTree { path, watch } => Job::ListTop { path, watch },
-            Action::DeleteAll { path, batch } => Job::Collect { found: vec![path], at: 0, batch },
-            Action::Lock { path, timeout } => return self.lock(order, path, timeout, out),
-            Action::Unlock { path } => return self.unlock(order, &path, out),
-            Action::Reject(line) => {
-                return finish(&order, order.command.notice.iter().cloned().chain([line]).collect(), None, out);
+    fn begin(&mut self, mut order: Order, out: &mut Outbox) {
+        if let Action::Redo(number) = order.command.action {
+            match usize::try_from(number).ok().and_then(|number| self.history.get(number)) {
+                Some(earlier) => order.command = earlier.clone(),
+                None => {
+                    self.history.push_back_mut(order.command.clone());
+                    return order.print(vec!["Command index out of range".to_owned()], out);
+                }
             }
+        }
+        // `multi` is no command of zkCli's. It calls the API directly, and gets the API's error.
+        let is_multi = matches!(order.op(), Some(Op::Write(Write::Multi(_))));
+        if !is_multi && !matches!(order.command.action, Action::Throw(_)) {
+            self.history.push_back_mut(order.command.clone());
+        }
+        let lines = match &order.command.action {
+            Action::History => {
+                let numbers = self.history.len().saturating_sub(HISTORY_SHOWN)..self.history.len();
+                numbers.map(|number| format!("{number} - {}", self.history[number].text)).collect()
+            }
+            Action::Redo(_) => vec!["No redoing redos".to_owned()],
+            Action::PrintWatches(None) => {
+                vec![format!("printwatches is {}", if self.prints_watches { "on" } else { "off" })]
+            }
+            &Action::PrintWatches(Some(on)) => {
+                self.prints_watches = on;
+                Vec::new()
+            }
+            Action::Print(lines) => lines.clone(),
+            _ if !self.curator.is_usable() && !is_multi => {
+                return order.finish(vec!["Not connected".to_owned()], Err(Code::SessionExpired), out);
+            }
+            Action::Reject(line) | Action::Throw(line) => order.command.notices.iter().chain([line]).cloned().collect(),
+            _ => return self.begin_with_session(order, out),
         };
-        self.lines.extend(order.command.notice.clone());
+        order.print(lines, out);
+    }
+
+    fn begin_with_session(&mut self, order: Order, out: &mut Outbox) {
+        let namespace = self.curator.namespace();
+        let job = match order.command.action.clone() {
+            Action::Call { call, background: true, .. } => {
+                let call = self.prepare(call, out);
+                self.background.push(Caller(order.id));
+                self.curator.call(call, Caller(order.id), out);
+                return order.print(Vec::new(), out);
+            }
+            Action::Call { call, stat, .. } => Job::Call { call: self.prepare(call, out), stat },
+            Action::Walk { path, watch, acl } => Job::walk(namespace.fix(&path), watch, acl),
+            Action::DeleteAll { path, batch } => Job::Collect { found: vec![namespace.fix(&path)], at: 0, batch },
+            Action::AddWatch { path, recursive } => {
+                self.adds_recursive_watches = recursive.unwrap_or(self.adds_recursive_watches);
+                let read = Read::AddWatch { path: namespace.fix(&path), recursive: self.adds_recursive_watches };
+                Job::Call { call: read.into(), stat: false }
+            }
+            Action::AddAuth { scheme, credentials } => {
+                order.print(Vec::new(), out);
+                return self.curator.handle.add_auth(scheme, credentials, out);
+            }
+            Action::Recipe(path, request) => return self.request(order, namespace.fix(&path), request, out),
+            _ => return,
+        };
+        self.lines.clone_from(&order.command.notices);
         self.run(order, job, out);
     }
 
+    /// Adds what only the running client knows.
+    fn prepare(&self, mut call: Call, out: &mut Outbox) -> Call {
+        if let Some(settings) = &self.curator.settings {
+            let op = Rc::make_mut(&mut call.op);
+            Namespace::map_paths(op, &|path| settings.namespace.fix(path));
+            if let Op::Write(write) = op {
+                self.fill_in_data(write);
+            }
+        }
+        if call.protected { call.protect(out.random) } else { call }
+    }
+
+    /// Curator stores the client's address in a node that is given no data.
+    fn fill_in_data(&self, write: &mut Write) {
+        match write {
+            Write::Create { data: data @ None, .. } => *data = Some(self.address.as_bytes().into()),
+            Write::Multi(writes) => Rc::make_mut(writes).iter_mut().for_each(|write| self.fill_in_data(write)),
+            _ => {}
+        }
+    }
+
     fn run(&mut self, order: Order, job: Job, out: &mut Outbox) {
-        self.client.submit(job.op(), Caller::DEFAULT, out);
+        self.curator.call(job.call(), Caller::DEFAULT, out);
         self.running = Some((order, job));
     }
 
-    fn on_callback(&mut self, caller: Caller, callback: Callback, out: &mut Outbox) {
-        match callback {
-            _ if caller != Caller::DEFAULT => self.drive_lock(caller, Some(callback), out),
-            Callback::Event(event) => {
-                out.emit(Event::Printed { line: output::of_event(&event).into() });
-                // A lock went with the session, possibly long ago. This is the first that its holder hears of it.
-                if !self.client.is_alive() {
-                    self.claims.retain(|claim| claim.lock.standing() != Some(Standing::Holding));
+    fn on_signal(&mut self, caller: Caller, signal: Signal, out: &mut Outbox) {
+        let is_ours = caller == Caller::DEFAULT || self.background.contains(&caller);
+        match signal {
+            Signal::State(state) => {
+                if self.curator.settings.is_some() && self.curator.is_usable() {
+                    self.announce(Caller::DEFAULT, News::State(state), out);
                 }
+                self.tell_threads(state, out);
             }
-            Callback::Reply(outcome) => {
-                let Some((order, job)) = self.running.take() else { return };
-                match job.on_reply(outcome, &mut self.lines) {
-                    Ok(Some(job)) => self.run(order, job, out),
-                    ended => finish(&order, std::mem::take(&mut self.lines), ended.err(), out),
+            _ if !is_ours => self.signal_thread(caller, signal, out),
+            Signal::Reply(op, outcome) if caller == Caller::DEFAULT => self.on_reply(&op, outcome, out),
+            Signal::Reply(op, outcome) => {
+                if !matches!(*op, Op::Read(_)) {
+                    self.background.retain(|&other| other != caller);
                 }
+                self.announce(caller, News::Background(op, outcome), out);
             }
+            // A Curator client hears of these as states.
+            Signal::Event(WatchedEvent::None(state))
+                if caller != Caller::DEFAULT
+                    || (self.curator.settings.is_some() && state != KeeperState::AuthFailed) => {}
+            Signal::Event(event) if self.prints_watches => self.announce(caller, News::Watched(event), out),
+            Signal::Event(_) | Signal::Timeout => {}
         }
     }
 
-    fn lock(&mut self, order: Order, path: Path, timeout: Option<Duration>, out: &mut Outbox) {
-        let Some(claim) = wanted(&mut self.claims, &path) else {
-            let lock = Lock::acquire(path, timeout, Caller(order.id), &mut self.client, out);
-            return self.claims.push(Claim { lock, count: 1, awaited_by: vec![order] });
-        };
-        claim.count += 1;
-        claim.awaited_by.push(order);
-        if claim.lock.standing() == Some(Standing::Holding) {
-            claim.answer("Locked", out);
+    fn on_reply(&mut self, op: &Op, outcome: Outcome, out: &mut Outbox) {
+        let Some((order, job)) = self.running.take() else { return };
+        match job.on_reply(op, outcome, &self.curator.namespace(), &mut self.lines) {
+            Progress::More(job) => self.run(order, job, out),
+            Progress::Done(outcome) => order.finish(std::mem::take(&mut self.lines), outcome.map(Answer::Reply), out),
         }
     }
 
-    fn unlock(&mut self, order: Order, path: &Path, out: &mut Outbox) {
-        let Some(claim) = wanted(&mut self.claims, path) else {
-            return finish(&order, vec![format!("Not locked {path}")], None, out);
-        };
-        claim.count -= 1;
-        if claim.count > 0 && claim.lock.standing() == Some(Standing::Holding) {
-            return finish(&order, vec![format!("Unlocked {path}")], None, out);
+    fn announce(&self, source: Caller, news: News, out: &mut Outbox) {
+        let news = news.without(&self.curator.namespace());
+        if let Some(line) = news.line(self.client().state) {
+            out.emit(Event::Printed { line: line.into(), source: source.0, news: Rc::new(news) });
         }
-        claim.answer("Cancelled", out);
-        claim.awaited_by.push(order);
-        claim.lock.release(&mut self.client, out);
-    }
-
-    /// With no callback, it is the lock's timeout that has come.
-    fn drive_lock(&mut self, caller: Caller, callback: Option<Callback>, out: &mut Outbox) {
-        let Some(claim) = self.claims.iter_mut().find(|claim| claim.lock.caller == caller) else { return };
-        let verdict = match callback {
-            Some(callback) => claim.lock.on_callback(callback, &mut self.client, out),
-            None => claim.lock.on_timeout(&mut self.client, out),
-        };
-        match verdict {
-            Some(Verdict::Acquired) => claim.answer("Locked", out),
-            Some(Verdict::TimedOut) => claim.answer("Timed out", out),
-            Some(Verdict::Released) => claim.answer("Unlocked", out),
-            Some(Verdict::Failed(code)) => {
-                claim.finish_all(&output::of_error(code, Some(&claim.lock.path)), Some(code), out)
-            }
-            None => {}
-        }
-        self.claims.retain(|claim| claim.lock.standing().is_some());
     }
 }
 
-impl Claim {
-    fn answer(&mut self, word: &str, out: &mut Outbox) {
-        self.finish_all(&format!("{word} {}", self.lock.path), None, out);
+impl Order {
+    fn op(&self) -> Option<&Op> {
+        if let Action::Call { call, background: false, .. } = &self.command.action { Some(&call.op) } else { None }
     }
 
-    fn finish_all(&mut self, line: &str, error: Option<Code>, out: &mut Outbox) {
-        self.awaited_by.drain(..).for_each(|order| finish(&order, vec![line.to_owned()], error, out));
+    fn print(&self, lines: Vec<String>, out: &mut Outbox) {
+        self.finish(lines, Ok(Answer::Nothing), out);
     }
-}
 
-/// The claim on `path` that has not been given up.
-fn wanted<'a>(claims: &'a mut [Claim], path: &Path) -> Option<&'a mut Claim> {
-    claims.iter_mut().find(|claim| claim.lock.path == *path && claim.lock.standing() != Some(Standing::Leaving))
-}
-
-fn finish(order: &Order, lines: Vec<String>, error: Option<Code>, out: &mut Outbox) {
-    let is_write = matches!(order.command.action, Action::Call { op: Op::Write(_), .. });
-    out.emit(Event::Finished {
-        id: order.id,
-        command: order.command.text.clone(),
-        lines: lines.into(),
-        error,
-        is_write,
-    });
+    fn finish(&self, lines: Vec<String>, result: Result<Answer, Code>, out: &mut Outbox) {
+        let (id, command, is_write) = (self.id, self.command.text.clone(), matches!(self.op(), Some(Op::Write(_))));
+        out.emit(Event::Finished { id, command, lines: lines.into(), result: Rc::new(result), is_write });
+    }
 }

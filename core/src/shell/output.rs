@@ -1,57 +1,82 @@
 //! What zkCli prints, letter for letter.
 
-use crate::api::{Code, Op, Outcome, Read, Response, WatchedEvent, Write};
+use crate::api::{Code, Op, Outcome, Read, Response, Write};
 use crate::time::Time;
-use crate::tree::{Path, Stat};
+use crate::tree::{Data, Grant, Path, Stat};
+
+const WHOAMI: &str = "Auth scheme: User";
 
 pub fn of_call(op: &Op, with_stat: bool, response: &Response) -> Vec<String> {
     let (first, stat) = match (op, response) {
         (Op::Read(Read::Exists { .. }), Response::Stat(stat)) => return of_stat(stat),
         (Op::Write(Write::Multi(writes)), Response::Multi(outcomes)) => return of_multi(writes, outcomes),
         (Op::Sync { .. }, _) => (Some("Sync is OK".to_owned()), None),
-        (_, Response::Created(path)) => (Some(format!("Created {path}")), None),
+        (_, Response::Created(path, _)) => (Some(format!("Created {path}")), None),
         (_, Response::Stat(stat)) => (None, Some(stat)),
-        (_, Response::Data(data, stat)) => {
-            (Some(data.as_deref().map_or("null".into(), String::from_utf8_lossy).into_owned()), Some(stat))
+        (_, Response::Data(data, stat)) => (Some(text(data)), Some(stat)),
+        (_, Response::Acl(acl, stat)) => {
+            let grants = acl.0.iter().map(|Grant { id, perms }| format!("'{},'{}\n: {perms}", id.scheme, id.id));
+            (Some(grants.collect::<Vec<_>>().join("\n")), Some(stat))
+        }
+        (_, Response::Identities(ids)) => {
+            (Some(ids.iter().fold(WHOAMI.to_owned(), |lines, id| format!("{lines}\n{}: {}", id.scheme, id.id))), None)
         }
         (_, Response::Children(names, stat)) => (Some(list(sorted(names))), Some(stat)),
         (_, Response::Count(count)) => (Some(count.to_string()), None),
         (_, Response::Paths(paths)) => (Some(list(paths.iter().map(Path::as_str).collect())), None),
         (_, Response::Done | Response::Multi(_)) => (None, None),
     };
-    first.into_iter().chain(stat.filter(|_| with_stat).into_iter().flat_map(of_stat)).collect()
+    first
+        .iter()
+        .flat_map(|text| text.split('\n'))
+        .map(str::to_owned)
+        .chain(stat.filter(|_| with_stat).into_iter().flat_map(of_stat))
+        .collect()
 }
 
+/// zkCli has its own words for the common errors.
 pub fn of_error(code: Code, path: Option<&Path>) -> String {
-    let (before, between) = match code {
-        Code::NoNode => ("Node does not exist", ": "),
-        Code::NodeExists => ("Node already exists", ": "),
-        Code::NotEmpty => ("Node not empty", ": "),
-        Code::NoChildrenForEphemerals => ("Ephemerals cannot have children", ": "),
-        Code::BadVersion => ("version No is not valid", " : "),
-        Code::BadArguments => ("Arguments are not valid", " : "),
-        Code::ConnectionLoss => ("KeeperErrorCode = ConnectionLoss", " for "),
-        Code::SessionExpired => ("KeeperErrorCode = Session expired", " for "),
-        Code::SessionMoved => ("KeeperErrorCode = Session moved", " for "),
-        Code::RuntimeInconsistency => ("KeeperErrorCode = RuntimeInconsistency", " for "),
+    let words = match code {
+        Code::NoNode => "Node does not exist: ",
+        Code::NodeExists => "Node already exists: ",
+        Code::NotEmpty => "Node not empty: ",
+        Code::NoChildrenForEphemerals => "Ephemerals cannot have children: ",
+        Code::BadVersion => "version No is not valid : ",
+        Code::BadArguments => "Arguments are not valid : ",
+        Code::NoAuth => "Insufficient permission : ",
+        Code::InvalidACL => "Acl is not valid : ",
+        _ => return of_exception(code, path),
     };
-    path.map_or(before.to_owned(), |path| format!("{before}{between}{path}"))
+    format!("{words}{}", path.map_or("null", Path::as_str))
 }
 
-/// `sync` is the one command that zkCli runs in the background, so it has only a number to report.
-pub fn of_failed_call(op: &Op, code: Code) -> String {
+/// The message of a `KeeperException`.
+pub fn of_exception(code: Code, path: Option<&Path>) -> String {
+    let name = match code {
+        Code::SessionExpired => "Session expired".to_owned(),
+        Code::SessionMoved => "Session moved".to_owned(),
+        Code::NoWatcher => "No such watcher".to_owned(),
+        Code::NotEmpty => "Directory not empty".to_owned(),
+        _ => format!("{code:?}"),
+    };
+    format!("KeeperErrorCode = {name}{}", path.map(|path| format!(" for {path}")).unwrap_or_default())
+}
+
+pub fn of_failed_call(op: &Op, code: Code) -> Vec<String> {
     match op {
-        Op::Sync { .. } => format!("Sync has failed. rc={}", code as i32),
-        Op::Read(Read::GetEphemerals { .. }) => of_error(code, None),
-        _ => of_error(code, op.path()),
+        // zkCli runs this one in the background, so it has only a number to report.
+        Op::Sync { .. } => vec![format!("Sync has failed. rc={}", code as i32)],
+        Op::Read(Read::GetEphemerals { .. }) => vec![of_error(code, None)],
+        Op::Read(Read::WhoAmI) => vec![WHOAMI.to_owned()],
+        Op::Write(Write::Create { path, .. }) if code == Code::InvalidACL => {
+            vec![of_exception(code, Some(path)), of_error(code, Some(path))]
+        }
+        _ => vec![of_error(code, op.path())],
     }
 }
 
-pub fn of_event(event: &WatchedEvent) -> String {
-    match event {
-        WatchedEvent::None(state) => format!("WatchedEvent state:{state:?} type:None path:null"),
-        WatchedEvent::Node(kind, path) => format!("WatchedEvent state:SyncConnected type:{kind:?} path:{path}"),
-    }
+pub fn text(data: &Data) -> String {
+    data.as_deref().map_or("null".into(), String::from_utf8_lossy).into_owned()
 }
 
 pub fn sorted(names: &[impl AsRef<str>]) -> Vec<&str> {
@@ -74,7 +99,7 @@ fn of_multi(writes: &[Write], outcomes: &[Outcome]) -> Vec<String> {
             _ => "check",
         };
         match outcome {
-            Ok(Response::Created(path)) => format!("{verb} OK {path}"),
+            Ok(Response::Created(path, _)) => format!("{verb} OK {path}"),
             Ok(_) => format!("{verb} OK"),
             Err(code) => format!("{verb} {}", format!("{code:?}").to_ascii_uppercase()),
         }

@@ -30,8 +30,8 @@ pub struct Flush {
 }
 
 impl Disk {
-    pub fn new(random: Random) -> Self {
-        let (storage, queue) = (Storage::default(), VecDeque::new());
+    pub fn new(storage: Storage, random: Random) -> Self {
+        let queue = VecDeque::new();
         Self { storage, queue, flush: None, held: false, delay: Duration::ZERO, booked: None, random }
     }
 

@@ -16,7 +16,7 @@ impl World {
             return;
         }
         let event = if let Some(shell) = machine.shell() {
-            let client = &shell.client;
+            let client = shell.client();
             Scene::ClientCrashed {
                 session_timeout: client.session.filter(|_| client.is_alive()).map(|_| client.timeout),
             }
@@ -67,6 +67,11 @@ impl World {
             }
         }
         self.note(None, Scene::Partitioned { groups }, notes);
+    }
+
+    pub(crate) fn set_fencing(&mut self, on: bool, notes: &mut Vec<Note>) {
+        self.note(None, Scene::Fencing(on), notes);
+        self.outside.fencing = on;
     }
 
     pub(crate) fn heal(&mut self, notes: &mut Vec<Note>) {

@@ -11,7 +11,7 @@ use crate::server::Server;
 use crate::shell::{Order, Shell};
 use crate::sim::disk::Disk;
 use crate::time::Time;
-use crate::zab::SyncMode;
+use crate::zab::{Storage, SyncMode};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
@@ -62,7 +62,7 @@ pub struct Running {
 }
 
 impl Machine {
-    pub fn new(host: Host, seed: u64) -> Self {
+    pub fn new(host: Host, storage: Storage, seed: u64) -> Self {
         Self {
             host,
             power: Power::Down,
@@ -70,7 +70,7 @@ impl Machine {
             inbox: VecDeque::new(),
             timers: Vec::new(),
             sockets: Vec::new(),
-            disk: Disk::new(Random::new(seed, Stream::Disk(host))),
+            disk: Disk::new(storage, Random::new(seed, Stream::Disk(host))),
             random: Random::new(seed, Stream::Process(host)),
             last_sync: None,
             delivered: Zxid::default(),
@@ -128,7 +128,7 @@ impl Machine {
             Input::Accepted(socket) | Input::Connected(socket) | Input::Received(socket, _) => {
                 self.sockets.iter().any(|open| open.id == socket.id)
             }
-            Input::Timeout(_) | Input::Flushed(_) => true,
+            Input::Timeout(_) | Input::Flushed(_) | Input::Stored(_) => true,
         }
     }
 }

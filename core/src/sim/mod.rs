@@ -8,16 +8,19 @@ mod faults;
 mod link;
 mod machine;
 mod network;
+mod outside;
 
 use std::rc::Rc;
 
 pub use link::{Link, Packet, Payload};
 pub use machine::{Machine, Power, Program};
+pub use outside::{Outside, Record};
 
 use crate::check::{AUDIT_EVERY, Checker};
 use crate::client::Client;
+use crate::client::curator::{Curator, Settings};
 use crate::config::Config;
-use crate::event::{Broadcast, Election, Event, Recovery, Scene};
+use crate::event::{Broadcast, Election, Event, Lock, Recovery, Scene};
 use crate::ids::{ClientId, Host, ServerId, ServerSet, SessionId};
 use crate::io::{Effect, Input, Outbox};
 use crate::names::MessageKind;
@@ -40,6 +43,7 @@ pub struct World {
     agenda: Agenda,
     pub(crate) latest: Latest,
     pub(crate) checker: Checker,
+    pub(crate) outside: Outside,
     violations_told: usize,
     /// When the scenario last began or ended a fault.
     pub(crate) disturbed: Time,
@@ -49,7 +53,7 @@ pub struct World {
     sessions_ended: Vec<SessionId>,
     sockets_made: u32,
     pub(crate) packets_sent: u64,
-    orders_given: u32,
+    pub(crate) orders_given: u32,
     /// Empty between steps; kept for its capacity.
     effects: Vec<Effect>,
 }
@@ -87,11 +91,12 @@ impl World {
             now: Time(0),
             config,
             seed,
-            machines: config.servers().map(|server| Machine::new(server.into(), seed)).collect(),
+            machines: config.servers().map(|server| Machine::new(server.into(), Storage::new(&config), seed)).collect(),
             links: Vec::new(),
             agenda: Agenda::default(),
             latest: Latest::default(),
             checker: Checker::new(config),
+            outside: Outside::default(),
             violations_told: 0,
             disturbed: Time(0),
             messages_delivered: 0,
@@ -174,8 +179,15 @@ impl World {
     }
 
     /// With no `servers`, it tries all of them in a random order.
-    pub(crate) fn add_client(&mut self, mut servers: Vec<ServerId>, timeout: Duration, notes: &mut Vec<Note>) {
-        let mut machine = Machine::new(ClientId(self.clients().count() as u8).into(), self.seed);
+    pub(crate) fn add_client(
+        &mut self,
+        mut servers: Vec<ServerId>,
+        timeout: Duration,
+        settings: Option<Settings>,
+        notes: &mut Vec<Note>,
+    ) {
+        let id = ClientId(self.clients().count() as u8);
+        let mut machine = Machine::new(id.into(), Storage::new(&self.config), self.seed);
         if servers.is_empty() {
             servers.extend(self.config.servers());
             machine.random.shuffle(&mut servers);
@@ -183,7 +195,8 @@ impl World {
         machine.power = Power::Up;
         self.machines.push(machine);
         self.execute(self.machines.len() - 1, notes, |program, _, out| {
-            *program = Some(Program::Shell(Box::new(Shell::new(Client::new(servers, timeout, out)))));
+            let curator = Curator::new(Client::new(servers, timeout, out), settings);
+            *program = Some(Program::Shell(Box::new(Shell::new(curator, &id.address()))));
         });
     }
 
@@ -312,6 +325,12 @@ impl World {
             }
             Effect::CancelTimer(timer) => machine.timers.retain(|running| running.timer != timer),
             Effect::Write(write) => machine.disk.queue.push_back(write),
+            Effect::Store { lock, token, value } => {
+                let Host::Client(client) = machine.host else { return };
+                let (highest, accepted) = self.outside.store(&lock, client, token, value.clone());
+                machine.inbox.push_back(Stimulus::Input(Input::Stored(if accepted { Ok(()) } else { Err(highest) })));
+                self.note(Some(client.into()), Lock::Stored { path: lock, value, token, highest, accepted }, notes);
+            }
             Effect::Emit(event) => {
                 self.witness(index, &event);
                 self.note(self.latest.host, event, notes);
@@ -321,6 +340,9 @@ impl World {
 
     /// Keeps what a scenario may ask about after the process that knew it has gone.
     fn witness(&mut self, index: usize, event: &Event) {
+        if let Host::Client(client) = self.machines[index].host {
+            return self.outside.witness(client, event);
+        }
         match event {
             &Event::Recovery(Recovery::Synced { mode, .. }) => self.machines[index].last_sync = Some(mode),
             Event::Broadcast(Broadcast::Committed { txn, .. }) if txn.body == TxnBody::CloseSession => {
@@ -329,7 +351,7 @@ impl World {
             // Taking office commits the leader's whole history, which may end more sessions.
             Event::Recovery(Recovery::Established { .. }) => {
                 let Some(tree) = self.leader().map(|leader| &leader.peer.me.database.tree) else { return };
-                let sessions = self.clients().filter_map(|(_, _, shell)| shell.client.session);
+                let sessions = self.clients().filter_map(|(_, _, shell)| shell.client().session);
                 self.sessions_ended = sessions.filter(|&session| !tree.has_session(session)).collect();
             }
             _ => {}

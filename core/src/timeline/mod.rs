@@ -235,6 +235,12 @@ impl Timeline {
         Path::parse(path).is_ok_and(|path| self.shown.world.newest_tree().is_some_and(|tree| tree.node(&path).is_ok()))
     }
 
+    /// The names of a node's children in the newest tree, sorted.
+    pub fn children(&self, path: &str) -> Vec<String> {
+        let (Ok(path), Some(tree)) = (Path::parse(path), self.shown.world.newest_tree()) else { return Vec::new() };
+        tree.children(&path).map(|(child, _)| child.name().to_owned()).collect()
+    }
+
     /// The last `columns` transactions, side by side for every server.
     pub fn logs(&self, columns: usize) -> Logs {
         Logs::of(&self.shown.world, columns)

@@ -43,14 +43,16 @@ fn is_step(note: &Note, tick: &[Note]) -> bool {
     match note.event {
         Event::Scene(Scene::Marked(_))
         | Event::Service(Service::SessionRequested { .. })
-        | Event::Client(Client::Printed { .. }) => false,
+        | Event::Client(Client::Printed { .. })
+        | Event::Lock(Lock::Named { .. }) => false,
         Event::Client(Client::Typed { .. }) => tick.len() == 1,
-        Event::Client(Client::Requested { .. } | Client::Notified { .. }) => {
-            !beside(|event| matches!(event, Event::Lock(_)))
-        }
-        Event::Client(Client::Finished { .. }) => {
-            !beside(|event| matches!(event, Event::Lock(Lock::Acquired { .. } | Lock::GaveUp { .. })))
-        }
+        Event::Client(Client::Requested { .. } | Client::Notified { .. }) => !beside(|event| {
+            matches!(event, Event::Curator(_) | Event::Lock(_) | Event::Recipe(_))
+                && !matches!(event, Event::Lock(Lock::Named { .. }))
+        }),
+        Event::Client(Client::Finished { .. }) => !beside(|event| {
+            matches!(event, Event::Lock(Lock::Acquired { .. } | Lock::GaveUp { .. }) | Event::Recipe(_))
+        }),
         Event::Service(Service::Applied { .. }) => {
             !beside(|event| matches!(event, Event::Service(Service::Replied { .. })))
         }

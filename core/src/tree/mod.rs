@@ -1,5 +1,6 @@
 //! The replicated state: znodes and the session table (`DataTree`). It knows nothing of servers.
 
+mod acl;
 mod path;
 mod txn;
 mod znode;
@@ -8,9 +9,10 @@ use std::rc::Rc;
 
 use rpds::RedBlackTreeMap;
 
+pub use acl::{Acl, Grant, Id, Perms};
 pub use path::{Path, PathError};
 pub use txn::{Lineage, Txn, TxnBody};
-pub use znode::{Data, Stat, Znode};
+pub use znode::{Data, Lifetime, Stat, Znode};
 
 use crate::api::{Code, EventType, Outcome, Response};
 use crate::ids::{SessionId, Zxid};
@@ -18,7 +20,8 @@ use crate::java;
 use crate::time::Duration;
 
 /// Nodes that exist from the start and cannot be deleted.
-pub const BUILT_IN: [&str; 4] = ["/", "/zookeeper", "/zookeeper/config", "/zookeeper/quota"];
+pub const BUILT_IN: [&str; 4] = ["/", "/zookeeper", CONFIG, "/zookeeper/quota"];
+pub const CONFIG: &str = "/zookeeper/config";
 
 /// Cloning shares structure, so a snapshot costs nothing until the tree changes.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,21 +37,24 @@ pub struct Session {
     pub timeout: Duration,
 }
 
-/// What a transaction did, in the order that watches hear of it.
-pub type Changes = Vec<(EventType, Path)>;
+/// What a transaction did, in the order that watches hear of it. Each node's ACL says who may hear.
+pub type Changes = Vec<(EventType, Path, Acl)>;
 
-impl Default for DataTree {
-    fn default() -> Self {
+impl DataTree {
+    /// `config` is what `/zookeeper/config` holds: the list of servers, for anyone to read and nobody to change.
+    pub fn new(config: &str) -> Self {
         let mut nodes = RedBlackTreeMap::new();
         for (path, num_children) in BUILT_IN.into_iter().zip([1, 2, 0, 0]) {
-            let path = Path::parse(path).expect("the built-in paths are valid");
-            nodes.insert_mut(path, Znode { data: Some(Rc::from([])), num_children, ..Znode::default() });
+            let mut node = Znode { data: Some(Rc::from([])), num_children, ..Znode::default() };
+            if path == CONFIG {
+                (node.data, node.acl) = (Some(config.as_bytes().into()), Acl::for_anyone(Perms::READ));
+                (node.version, node.aversion) = (-1, -1);
+            }
+            nodes.insert_mut(Path::trusted(path.into()), node);
         }
         Self { nodes, sessions: Rc::default(), lineage: Lineage::default() }
     }
-}
 
-impl DataTree {
     pub fn node(&self, path: &Path) -> Result<&Znode, Code> {
         self.nodes.get(path).ok_or(Code::NoNode)
     }
@@ -104,14 +110,24 @@ impl DataTree {
                 }
                 Ok(Response::Done)
             }
-            TxnBody::Create { path, data, ephemeral } => self.create(path, data, *ephemeral, txn, changes),
+            TxnBody::Create { path, data, acl, lifetime } => {
+                let node = Znode::new(data.clone(), acl.clone(), *lifetime, txn);
+                self.create(path, node, changes)
+            }
             TxnBody::Delete { path } => self.delete(path, txn.zxid, changes),
             TxnBody::SetData { path, data } => {
                 let node = self.nodes.get_mut(path).ok_or(Code::NoNode)?;
                 node.data = data.clone();
                 node.version += 1;
                 (node.mzxid, node.mtime) = (txn.zxid, txn.time);
-                changes.push((EventType::NodeDataChanged, path.clone()));
+                changes.push((EventType::NodeDataChanged, path.clone(), node.acl.clone()));
+                Ok(Response::Stat(node.stat()))
+            }
+            // No watch hears of this.
+            TxnBody::SetAcl { path, acl } => {
+                let node = self.nodes.get_mut(path).ok_or(Code::NoNode)?;
+                node.acl = acl.clone();
+                node.aversion += 1;
                 Ok(Response::Stat(node.stat()))
             }
             TxnBody::Check => Ok(Response::Done),
@@ -128,36 +144,27 @@ impl DataTree {
         }
     }
 
-    fn create(&mut self, path: &Path, data: &Data, ephemeral: bool, txn: &Txn, changes: &mut Changes) -> Outcome {
+    fn create(&mut self, path: &Path, node: Znode, changes: &mut Changes) -> Outcome {
         let parent_path = path.parent();
         let parent = self.nodes.get_mut(&parent_path).ok_or(Code::NoNode)?;
         parent.children_created += 1;
         parent.num_children += 1;
-        parent.pzxid = txn.zxid;
-        let node = Znode {
-            data: data.clone(),
-            czxid: txn.zxid,
-            mzxid: txn.zxid,
-            pzxid: txn.zxid,
-            ctime: txn.time,
-            mtime: txn.time,
-            ephemeral_owner: ephemeral.then_some(txn.session),
-            ..Znode::default()
-        };
+        parent.pzxid = node.czxid;
+        changes.push((EventType::NodeCreated, path.clone(), node.acl.clone()));
+        changes.push((EventType::NodeChildrenChanged, parent_path, parent.acl.clone()));
+        let stat = node.stat();
         self.nodes.insert_mut(path.clone(), node);
-        changes.extend([(EventType::NodeCreated, path.clone()), (EventType::NodeChildrenChanged, parent_path)]);
-        Ok(Response::Created(path.clone()))
+        Ok(Response::Created(path.clone(), stat))
     }
 
     fn delete(&mut self, path: &Path, zxid: Zxid, changes: &mut Changes) -> Outcome {
-        if !self.nodes.remove_mut(path) {
-            return Err(Code::NoNode);
-        }
+        changes.push((EventType::NodeDeleted, path.clone(), self.node(path)?.acl.clone()));
+        self.nodes.remove_mut(path);
         let parent_path = path.parent();
         let parent = self.nodes.get_mut(&parent_path).ok_or(Code::NoNode)?;
         parent.num_children -= 1;
         parent.pzxid = zxid;
-        changes.extend([(EventType::NodeDeleted, path.clone()), (EventType::NodeChildrenChanged, parent_path)]);
+        changes.push((EventType::NodeChildrenChanged, parent_path, parent.acl.clone()));
         Ok(Response::Done)
     }
 }

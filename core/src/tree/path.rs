@@ -63,6 +63,17 @@ impl Path {
         Self([self.0.trim_end_matches('/'), "/", name].concat().into())
     }
 
+    /// Whether it is `top`, or lies anywhere below it.
+    pub fn is_within(&self, top: &Self) -> bool {
+        top.is_root() || self.0.strip_prefix(&*top.0).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    /// The child of this path that `descendant` lies within; `None` if they are the same.
+    pub(crate) fn step_towards(&self, descendant: &Self) -> Option<Self> {
+        let name = descendant.0[self.0.len()..].split('/').find(|name| !name.is_empty())?;
+        Some(self.child(name))
+    }
+
     pub(crate) fn is_root(&self) -> bool {
         &*self.0 == "/"
     }

@@ -3,7 +3,7 @@
 use crate::api::{Code, Xid};
 use crate::ids::{SessionId, Zxid};
 use crate::time::{Duration, Time};
-use crate::tree::{Data, Path};
+use crate::tree::{Acl, Data, Lifetime, Path};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Txn {
@@ -25,7 +25,8 @@ pub enum TxnBody {
     Create {
         path: Path,
         data: Data,
-        ephemeral: bool,
+        acl: Acl,
+        lifetime: Lifetime,
     },
     Delete {
         path: Path,
@@ -33,6 +34,10 @@ pub enum TxnBody {
     SetData {
         path: Path,
         data: Data,
+    },
+    SetAcl {
+        path: Path,
+        acl: Acl,
     },
     Check,
     Multi(Vec<TxnBody>),

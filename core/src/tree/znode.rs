@@ -3,14 +3,31 @@
 use std::rc::Rc;
 
 use crate::ids::{SessionId, Zxid};
-use crate::time::Time;
+use crate::time::{Duration, Time};
+use crate::tree::{Acl, Txn};
 
 /// `None` is Java's null, which a `create` without data stores. It differs from empty data.
 pub type Data = Option<Rc<[u8]>>;
 
+/// What, besides a `delete`, ends a node.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Lifetime {
+    #[default]
+    Persistent,
+    /// The end of the session that made it.
+    Ephemeral,
+    /// The leader's sweep, once it has had children and has none left.
+    Container,
+    /// The leader's sweep, once it has no children and has not been set for this long.
+    Ttl(Duration),
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Znode {
     pub data: Data,
+    pub acl: Acl,
+    pub aversion: i32,
+    pub lifetime: Lifetime,
     pub czxid: Zxid,
     pub mzxid: Zxid,
     /// The last creation or deletion of a child.
@@ -40,6 +57,34 @@ pub struct Stat {
 }
 
 impl Znode {
+    pub(super) fn new(data: Data, acl: Acl, lifetime: Lifetime, txn: &Txn) -> Self {
+        Self {
+            data,
+            acl,
+            aversion: 0,
+            lifetime,
+            czxid: txn.zxid,
+            mzxid: txn.zxid,
+            pzxid: txn.zxid,
+            ctime: txn.time,
+            mtime: txn.time,
+            version: 0,
+            ephemeral_owner: (lifetime == Lifetime::Ephemeral).then_some(txn.session),
+            children_created: 0,
+            num_children: 0,
+        }
+    }
+
+    /// Whether the leader's sweep would take it now.
+    pub fn is_spent(&self, now: Time) -> bool {
+        self.num_children == 0
+            && match self.lifetime {
+                Lifetime::Container => self.children_created > 0,
+                Lifetime::Ttl(ttl) => now - self.mtime > ttl,
+                Lifetime::Persistent | Lifetime::Ephemeral => false,
+            }
+    }
+
     pub fn stat(&self) -> Stat {
         Stat {
             czxid: self.czxid,
@@ -50,8 +95,7 @@ impl Znode {
             version: self.version,
             // Creations plus deletions. The built-in nodes were never created, so a fresh root shows -1.
             cversion: 2 * self.children_created - self.num_children,
-            // No operation here changes an ACL.
-            aversion: 0,
+            aversion: self.aversion,
             ephemeral_owner: self.ephemeral_owner,
             data_length: self.data.as_ref().map_or(0, |data| data.len()),
             num_children: self.num_children,

@@ -120,6 +120,7 @@ impl MessageView {
             Message::ToClient(ServerPacket::Reply { outcome, .. }) => {
                 self.error = outcome.as_ref().as_ref().err().copied()
             }
+            Message::ToClient(ServerPacket::AuthFailed) => self.error = Some(Code::AuthFailed),
             Message::ToClient(ServerPacket::Expired) => self.error = Some(Code::SessionExpired),
             _ => {}
         }

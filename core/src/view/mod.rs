@@ -4,16 +4,18 @@ mod clients;
 mod logs;
 mod messages;
 mod names;
+mod recipes;
 mod servers;
 mod tree;
 
 use serde::Serialize;
 
-pub use clients::{Belief, ClientView, LockBelief, LockView, Place};
+pub use clients::ClientView;
 pub use logs::{Column, Held, Logs};
 pub(crate) use messages::quickest_work;
 pub use messages::{LinkView, MessageView};
 pub use names::Names;
+pub use recipes::{Entry, Part, RecipeView, Stored};
 pub use servers::{Ballot, ServerView, Tally, TimerView};
 pub use tree::TreeRow;
 pub(crate) use tree::tree_rows;
@@ -36,7 +38,9 @@ pub struct View {
     pub messages: Vec<MessageView>,
     /// Only those with a fault.
     pub links: Vec<LinkView>,
-    pub locks: Vec<LockView>,
+    pub recipes: Vec<RecipeView>,
+    /// Whether the outside store checks tokens.
+    pub fencing: bool,
     pub broken_rules: Vec<Rule>,
     /// Empty while all guarantees hold.
     pub violations: Vec<Violation>,
@@ -65,7 +69,8 @@ impl View {
             clients: clients::all(world, names),
             messages: messages::in_flight(world, hidden_from),
             links: messages::faulty_links(world),
-            locks: clients::locks(world, names),
+            recipes: recipes::all(world, names),
+            fencing: world.outside.fencing,
             broken_rules: world.config.broken_rules().collect(),
             violations: world.checker.violations().to_vec(),
             messages_delivered: world.messages_delivered,

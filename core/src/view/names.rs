@@ -11,7 +11,7 @@ use crate::tree::Path;
 pub struct Names {
     clients: Rc<[Rc<str>]>,
     sessions: Rc<Vec<(SessionId, ClientId)>>,
-    lock_prefixes: Rc<Vec<(Rc<str>, ClientId)>>,
+    lock_prefixes: Rc<Vec<(Path, ClientId)>>,
 }
 
 impl Names {
@@ -29,7 +29,7 @@ impl Names {
             (&Event::Service(Service::SessionRequested { client, session }), _) => {
                 Rc::make_mut(&mut self.sessions).push((session, client));
             }
-            (Event::Lock(Lock::Requested { prefix, .. }), Some(Host::Client(client))) => {
+            (Event::Lock(Lock::Named { prefix } | Lock::Queued { node: prefix }), Some(Host::Client(client))) => {
                 Rc::make_mut(&mut self.lock_prefixes).push((prefix.clone(), client));
             }
             _ => {}
@@ -52,8 +52,11 @@ impl Names {
         self.client_of(session).map_or_else(|| session.to_string(), |client| self.of(client))
     }
 
-    /// The name of the client that made this lock node, if one did with `lock`.
+    /// The name of the client that made this lock node, if a recipe did.
     pub fn of_lock_node(&self, node: &Path) -> Option<String> {
-        self.lock_prefixes.iter().rfind(|known| node.name().starts_with(&*known.0)).map(|known| self.of(known.1))
+        self.lock_prefixes
+            .iter()
+            .rfind(|known| node.as_str().starts_with(known.0.as_str()))
+            .map(|known| self.of(known.1))
     }
 }

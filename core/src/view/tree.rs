@@ -24,7 +24,7 @@ pub(crate) fn tree_rows(world: &World, names: &Names, server: ServerId, limit: u
     let connections = server.service.iter().flat_map(|service| &service.connections);
     let watches: Vec<(&Path, ClientId)> = connections
         .filter_map(|connection| Some((connection, names.client_of(connection.session)?)))
-        .flat_map(|(connection, client)| connection.watches.iter().map(move |(_, path)| (path, client)))
+        .flat_map(|(connection, client)| connection.watches.iter().map(move |(path, _)| (path, client)))
         .collect();
     let row = |path: &Path, depth, node: Option<&Znode>| {
         let mut watchers: Vec<ClientId> = watches.iter().filter(|watch| watch.0 == path).map(|watch| watch.1).collect();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::api::{Op, Xid};
 use crate::ids::{Epoch, SessionId, Zxid};
 use crate::time::Duration;
-use crate::tree::Txn;
+use crate::tree::{Id, Txn};
 use crate::zab::Snapshot;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +49,8 @@ pub enum Relay {
         session: SessionId,
         cxid: Xid,
         op: Rc<Op>,
+        /// It is the leader that checks ACLs, so it must be told who is asking.
+        identities: Rc<[Id]>,
     },
     Sync,
     Revalidate {

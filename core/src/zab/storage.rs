@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rpds::Vector;
 
+use crate::config::Config;
 use crate::ids::{Epoch, Zxid};
 use crate::tree::{DataTree, Txn};
 
@@ -22,7 +23,7 @@ pub struct Storage {
     pub log: Vector<Rc<Txn>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
     pub zxid: Zxid,
     pub tree: DataTree,
@@ -43,13 +44,12 @@ pub enum DiskWrite {
     Drain,
 }
 
-impl Default for Storage {
-    fn default() -> Self {
-        Self { accepted_epoch: 0, current_epoch: 0, snapshots: vec![Snapshot::default()], log: Vector::new() }
-    }
-}
-
 impl Storage {
+    pub fn new(config: &Config) -> Self {
+        let empty = Snapshot { zxid: Zxid::default(), tree: DataTree::new(&config.listing()) };
+        Self { accepted_epoch: 0, current_epoch: 0, snapshots: vec![empty], log: Vector::new() }
+    }
+
     pub fn perform(&mut self, write: &DiskWrite) {
         match write {
             DiskWrite::Append(txn) => self.log.push_back_mut(txn.clone()),

@@ -171,7 +171,7 @@ impl Flight<'_> {
             }
             Some(Kind::FollowerInfo | Kind::ObserverInfo | Kind::AckEpoch) => "report",
             Some(Kind::Event | Kind::SetWatches) => "event",
-            Some(Kind::Request | Kind::Reply | Kind::Connect | Kind::Sync | Kind::Revalidate) => "request",
+            Some(Kind::Request | Kind::Reply | Kind::Connect | Kind::Auth | Kind::Sync | Kind::Revalidate) => "request",
         };
         classes!("message", tone, self.aside.then_some("aside"))
     }

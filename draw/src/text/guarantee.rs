@@ -14,6 +14,7 @@ pub fn name(guarantee: Guarantee) -> Phrase {
 pub fn breach(violation: &Violation, names: &Names) -> Text {
     let how = match (violation.guarantee, violation.visible) {
         (Guarantee::Durability, _) if violation.other.is_none() => Phrase::DurabilityOfCommitHow,
+        _ if violation.excused => Phrase::LockSafetyNaive,
         (Guarantee::MonotonicReads, true) => Phrase::MonotonicReadsSeen,
         (Guarantee::NoRollback, true) => Phrase::NoRollbackSeen,
         (Guarantee::TrueReads, true) => Phrase::TrueReadsSeen,
@@ -63,6 +64,10 @@ fn phrases(guarantee: Guarantee) -> (Phrase, Phrase) {
         Guarantee::TrueReads => (Phrase::TrueReads, Phrase::TrueReadsHow),
         Guarantee::WatchOrder => (Phrase::WatchOrder, Phrase::WatchOrderHow),
         Guarantee::LockSafety => (Phrase::LockSafety, Phrase::LockSafetyHow),
+        Guarantee::OneMaster => (Phrase::OneMaster, Phrase::OneMasterHow),
+        Guarantee::TakenOnce => (Phrase::TakenOnce, Phrase::TakenOnceHow),
+        Guarantee::UniqueIds => (Phrase::UniqueIds, Phrase::UniqueIdsHow),
+        Guarantee::Convergence => (Phrase::Convergence, Phrase::ConvergenceHow),
         Guarantee::EventualLeader => (Phrase::EventualLeader, Phrase::EventualLeaderHow),
         Guarantee::EventualReply => (Phrase::EventualReply, Phrase::EventualReplyHow),
         Guarantee::EventualExpiry => (Phrase::EventualExpiry, Phrase::EventualExpiryHow),

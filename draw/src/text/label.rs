@@ -1,7 +1,10 @@
 //! Short names for things on the stage and in the panels.
 
-use zooscope_core::view::{Belief, ClientView, MessageView, Names, ServerView};
-use zooscope_core::{Duration, KeeperState, MessageKind, Op, Path, Power, ServerSet, ServerState, Txn, TxnBody};
+use zooscope_core::view::{ClientView, MessageView, Names, Part, ServerView};
+use zooscope_core::{
+    ConnectionState, Duration, KeeperState, Line, MessageKind, Op, Path, Power, RecipeKind, ServerSet, ServerState,
+    Txn, TxnBody,
+};
 
 use crate::fill;
 use crate::text::Phrase;
@@ -23,10 +26,19 @@ pub fn columns(text: &str) -> usize {
     text.chars().map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum()
 }
 
-/// A node's name without the unique prefix that the lock recipe gives it.
+/// A node's name without the unique prefix that a protected create gives it.
 pub fn node(path: &Path) -> &str {
     let unprefixed = path.name().strip_prefix("_c_").and_then(|rest| rest.get(36..)?.strip_prefix('-'));
     unprefixed.unwrap_or(path.name())
+}
+
+/// A sequential node's name without the zeros, which would leave no room for the rest.
+pub fn numbered(path: &Path) -> Option<String> {
+    let (stem, digits) = node(path).split_at_checked(node(path).len().checked_sub(10)?)?;
+    digits
+        .bytes()
+        .all(|digit| digit.is_ascii_digit())
+        .then(|| format!("{stem}{}", digits.parse::<u64>().unwrap_or_default()))
 }
 
 pub fn path(path: &Path) -> String {
@@ -63,6 +75,7 @@ pub fn txn(txn: &Txn, names: &Names) -> String {
         TxnBody::Create { path, .. } => (Phrase::TxnCreate, Some(path)),
         TxnBody::Delete { path } => (Phrase::TxnDelete, Some(path)),
         TxnBody::SetData { path, .. } => (Phrase::TxnSetData, Some(path)),
+        TxnBody::SetAcl { path, .. } => (Phrase::TxnSetAcl, Some(path)),
         TxnBody::Error(code) | TxnBody::MultiError { code, .. } => return format!("{code:?}"),
         TxnBody::Check | TxnBody::Multi(_) => (Phrase::TxnMulti, None),
     };
@@ -71,13 +84,7 @@ pub fn txn(txn: &Txn, names: &Names) -> String {
 
 /// The same in a few characters, for a cell of the log.
 pub fn txn_brief(txn: &Txn, names: &Names) -> String {
-    // Ten digits of sequence number would leave no room for the name.
-    let name = |path| match node(path).split_at_checked(node(path).len().wrapping_sub(10)) {
-        Some((stem, digits)) if digits.bytes().all(|digit| digit.is_ascii_digit()) => {
-            format!("{stem}{}", digits.parse::<u64>().unwrap_or_default())
-        }
-        _ => format!("/{}", node(path)),
-    };
+    let name = |path| numbered(path).unwrap_or_else(|| format!("/{}", node(path)));
     match &txn.body {
         TxnBody::CreateSession { .. } => format!("+{}", names.of_session(txn.session)),
         TxnBody::CloseSession => format!("−{}", names.of_session(txn.session)),
@@ -85,6 +92,7 @@ pub fn txn_brief(txn: &Txn, names: &Names) -> String {
         TxnBody::Delete { path } => format!("−{}", name(path)),
         TxnBody::SetData { path, data } => format!("{}={}", name(path), self::data(data.as_deref(), 12)),
         TxnBody::Error(code) | TxnBody::MultiError { code, .. } => format!("{code:?}"),
+        TxnBody::SetAcl { path, .. } => format!("acl {}", name(path)),
         TxnBody::Check | TxnBody::Multi(_) => "multi".to_owned(),
     }
 }
@@ -131,28 +139,48 @@ pub fn message(message: &MessageView) -> String {
 
 /// What the client believes, and the class that colours it.
 pub fn belief(client: &ClientView) -> (String, &'static str) {
-    let lock = client.locks.iter().find(|lock| lock.belief == Belief::Holding).or(client.locks.first());
-    let (phrase, class) = match (client.state, lock.map(|lock| lock.belief)) {
+    let part = client.recipes.iter().find(|part| part.is_first).or(client.recipes.first());
+    let doing = part.map(doing);
+    let (phrase, class) = match (client.state, client.connection_state) {
         _ if client.power == Power::Down => (Phrase::Crashed, "gone"),
         (KeeperState::Expired, _) => (Phrase::Expired, "gone"),
         (KeeperState::Closed, _) => (Phrase::Closed, "gone"),
-        (_, Some(Belief::Holding)) => (Phrase::HoldingLock, "holder"),
+        (KeeperState::AuthFailed, _) => (Phrase::AuthFailed, "gone"),
+        _ if part.is_some_and(|part| part.is_first) => doing.unwrap_or((Phrase::Idle, "idle")),
         _ if client.power == Power::Paused => (Phrase::Frozen, "adrift"),
+        (_, Some(ConnectionState::Suspended)) => (Phrase::Suspended, "adrift"),
+        (_, Some(ConnectionState::Lost)) => (Phrase::Lost, "adrift"),
         (KeeperState::SyncConnected, _) if !client.connected => (Phrase::LinkBroken, "adrift"),
         _ if !client.connected && client.session.is_some() => (Phrase::Reconnecting, "adrift"),
         _ if !client.connected => (Phrase::Connecting, "adrift"),
-        (_, Some(Belief::Leaving)) => (Phrase::ReleasingLock, "leaving"),
-        (_, Some(Belief::Waiting)) => (Phrase::WaitingFor, "watcher"),
-        (_, Some(Belief::Asking)) => (Phrase::AskingForLock, "busy"),
-        _ if client.awaiting.is_some() => (Phrase::Awaiting, "busy"),
-        _ if !client.watching.is_empty() => (Phrase::Watching, "watcher"),
-        _ => (Phrase::Idle, "idle"),
+        _ if client.awaiting.is_some() => {
+            doing.filter(|doing| doing.1 != "watcher").unwrap_or((Phrase::Awaiting, "busy"))
+        }
+        _ if !client.watching.is_empty() => doing.unwrap_or((Phrase::Watching, "watcher")),
+        _ => doing.unwrap_or((Phrase::Idle, "idle")),
     };
     let text = fill!(
         phrase,
-        other = lock.and_then(|lock| lock.behind.as_deref()).unwrap_or_default(),
+        other = part.and_then(|part| part.behind.as_deref()).unwrap_or_default(),
         op = client.awaiting.unwrap_or_default(),
-        path = client.watching.first().map(path).unwrap_or_default(),
+        path = part.map(|part| &part.path).or(client.watching.first()).map(path).unwrap_or_default(),
     );
     (text.to_string(), class)
+}
+
+fn doing(part: &Part) -> (Phrase, &'static str) {
+    match part.kind {
+        _ if part.is_leaving => (Phrase::ReleasingLock, "leaving"),
+        _ if part.behind.is_some() => (Phrase::WaitingFor, "watcher"),
+        RecipeKind::Lock(_) if part.is_first => (Phrase::HoldingLock, "holder"),
+        RecipeKind::Master(_) if part.is_first => (Phrase::IsMaster, "holder"),
+        RecipeKind::Registration if part.is_first => (Phrase::IsRegistered, "busy"),
+        RecipeKind::Lock(_) => (Phrase::AskingForLock, "busy"),
+        RecipeKind::Master(_) => (Phrase::Candidate, "busy"),
+        RecipeKind::Producer => (Phrase::Producing, "busy"),
+        RecipeKind::Consumer => (Phrase::Consuming, if part.line == Line::Wait { "watcher" } else { "busy" }),
+        RecipeKind::Cache(_) => (Phrase::Caching, "watcher"),
+        RecipeKind::Discovery | RecipeKind::Subscriber | RecipeKind::Watcher => (Phrase::Watching, "watcher"),
+        RecipeKind::Registration | RecipeKind::IdMaker | RecipeKind::Publisher => (Phrase::Awaiting, "busy"),
+    }
 }

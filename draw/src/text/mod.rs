@@ -4,6 +4,7 @@ mod caption;
 mod catalogue;
 pub mod guarantee;
 pub mod label;
+pub mod recipe;
 
 use std::fmt::{self, Display};
 

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 use zooscope_core::event::{Client, Event};
-use zooscope_core::view::{Belief, ClientView, View};
-use zooscope_core::{KeeperState, Power, ServerId, ServerState, Timeline};
+use zooscope_core::view::{ClientView, Part, View};
+use zooscope_core::{KeeperState, Power, RecipeKind, ServerId, ServerState, Timeline};
 use zooscope_draw::text::Phrase;
 
 use crate::app::PanelProps;
@@ -65,7 +65,7 @@ fn watch(timeline: &Timeline, view: &View) -> Lines {
 
 fn queue_for_lock(timeline: &Timeline, view: &View) -> Lines {
     let is_queued = |client: &ClientView| {
-        client.locks.iter().any(|lock| lock.belief != Belief::Leaving)
+        client.recipes.iter().any(|part| is_lock(part) && !part.is_leaving)
             || client.commands.iter().any(|command| command.starts_with("lock"))
     };
     let outside: Vec<usize> = (0..3).filter(|&part| !actor(view, part).1.is_some_and(is_queued)).collect();
@@ -92,8 +92,12 @@ fn unlock(view: &View) -> Lines {
 
 fn holder(view: &View) -> Result<(&ClientView, &str), Phrase> {
     let mut live = view.clients.iter().filter(|client| client.power != Power::Down && !client.session_ended);
-    let held = |client: &'_ ClientView| client.locks.iter().position(|lock| lock.belief == Belief::Holding);
-    live.find_map(|client| Some((client, client.locks[held(client)?].path.as_str()))).ok_or(Phrase::NeedsHolder)
+    let held = |part: &&Part| is_lock(part) && part.is_first;
+    live.find_map(|client| Some((client, client.recipes.iter().find(held)?.path.as_str()))).ok_or(Phrase::NeedsHolder)
+}
+
+fn is_lock(part: &Part) -> bool {
+    matches!(part.kind, RecipeKind::Lock(_))
 }
 
 /// One that is elected and not yet established will do too.
@@ -113,8 +117,13 @@ fn restart(view: &View) -> Lines {
 }
 
 /// Has the client that plays this part run a command, and declares it first if need be.
-pub fn order(view: &View, part: usize, command: &str) -> String {
+fn order(view: &View, part: usize, command: &str) -> String {
     format!("{}{}> {command} &\n", declaration(view, part), actor(view, part).0)
+}
+
+/// A client that can take a command: the line that declares it, if it needs one, and its name.
+pub fn anyone(view: &View) -> (String, String) {
+    (declaration(view, 0), actor(view, 0).0)
 }
 
 fn declaration(view: &View, part: usize) -> String {

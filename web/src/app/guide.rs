@@ -59,7 +59,7 @@ fn stops_seen<'a>(steps: impl Iterator<Item = &'a Step>) -> [bool; 6] {
     for step in steps {
         match &step.note.event {
             Event::Recovery(Recovery::Established { .. }) => (elected, replaced) = (true, replaced || crashed),
-            Event::Client(Client::Finished { is_write: true, error: None, .. }) => written = true,
+            Event::Client(Client::Finished { is_write: true, result, .. }) => written |= result.is_ok(),
             Event::Client(Client::Notified { .. }) => fired = true,
             Event::Lock(Lock::Releasing { .. }) => (released, expired) = (true, false),
             Event::Service(Service::SessionExpired { .. }) => (released, expired) = (false, true),

@@ -1,7 +1,7 @@
 //! The top bar: the verdict of the checks, the chaos switch, and ways to start another run.
 
 use wasm_bindgen::prelude::*;
-use web_sys::HtmlInputElement;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 use zooscope_core::event::Event as Happening;
 use zooscope_core::scenario::{Limit, MAX_BYTES, Problem};
@@ -9,6 +9,7 @@ use zooscope_core::{Rule, Violation};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, guarantee};
 
+use crate::app::examples::{EXAMPLES, demonstration};
 use crate::app::{PanelProps, chosen};
 use crate::driver::Driver;
 use crate::player::Player;
@@ -26,6 +27,12 @@ pub fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
         None => format!("servers {voters}"),
     });
 
+    let on_example = load.reform(|event: Event| {
+        let example = chosen(&event).saturating_sub(1);
+        // So that the same one can be picked again.
+        event.target_unchecked_into::<HtmlSelectElement>().set_selected_index(0);
+        EXAMPLES[example].1.to_owned()
+    });
     let verdict = match view.violations.iter().max_by_key(|violation| violation.visible) {
         None => {
             html! { <span class="verdict" title={fill!(Phrase::GuaranteesAbout).to_string()}>{ "✓ " }{ Phrase::AllHold.text() }</span> }
@@ -49,6 +56,10 @@ pub fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
             <div role="status">{ verdict }</div>
             <button class="switch" role="switch" aria-checked={driver.player().is_chaotic().to_string()} title={Phrase::ChaosAbout.text()}
                 onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
+            <select class="menu" aria-label={Phrase::Examples.text()} onchange={on_example}>
+                <option selected=true>{ Phrase::Examples.text() }</option>
+                { for EXAMPLES.map(|(title, _)| html! { <option>{ title.text() }</option> }) }
+            </select>
             <label>
                 { Phrase::BreakRule.text() }
                 <select key={broken.map_or("", Rule::name)} onchange={on_rule}>
@@ -98,17 +109,4 @@ fn open_file(driver: &Driver) -> Callback<Event> {
             });
         });
     })
-}
-
-/// A short run in which a client comes to harm for want of this rule.
-fn demonstration(rule: Rule) -> &'static str {
-    match rule {
-        Rule::Majority => include_str!("../../scenarios/majority.zk"),
-        Rule::VoteByHistory => include_str!("../../scenarios/vote-by-history.zk"),
-        Rule::FlushBeforeAck => include_str!("../../scenarios/flush-before-ack.zk"),
-        Rule::HistoryBeforeEpoch => include_str!("../../scenarios/history-before-epoch.zk"),
-        Rule::LogBeforeNewLeaderAck => include_str!("../../scenarios/log-before-newleader-ack.zk"),
-        Rule::Truncate => include_str!("../../scenarios/truncate.zk"),
-        Rule::LastZxidSeen => include_str!("../../scenarios/last-zxid-seen.zk"),
-    }
 }

@@ -3,11 +3,13 @@
 mod breaches;
 mod buttons;
 mod console;
+mod examples;
 mod guide;
 mod header;
 mod inspector;
-mod locks;
+
 mod logs;
+mod recipes;
 mod records;
 mod tree;
 
@@ -50,7 +52,11 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
                 } else {
                     <breaches::Breaches ..panel.clone() />
                 }
-                <inspector::Inspector ..panel.clone() />
+                if selected.is_none() && recipes::running(&view).next().is_some() {
+                    <recipes::Pseudocode ..panel.clone() />
+                } else {
+                    <inspector::Inspector ..panel.clone() />
+                }
             </div>
             <div class="middle">
                 <div class="panel main">
@@ -61,7 +67,7 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
             </div>
             <div class="side right">
                 <tree::Tree ..panel.clone() />
-                <locks::Locks ..panel.clone() />
+                <recipes::Recipes ..panel.clone() />
                 <console::Console ..panel />
             </div>
         </div>

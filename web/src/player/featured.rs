@@ -28,7 +28,12 @@ pub fn is_featured<'a>(mut steps: impl Iterator<Item = &'a Step>) -> bool {
             break;
         }
         // The story is then about a session or a lock, and the writes that it takes are background.
-        if is_replication(event) && matches!(earlier.event, Event::Lock(_) | Event::Client(Client::Created { .. })) {
+        if is_replication(event)
+            && matches!(
+                earlier.event,
+                Event::Curator(_) | Event::Lock(_) | Event::Recipe(_) | Event::Client(Client::Created { .. })
+            )
+        {
             return false;
         }
         if is_same_kind(event, &earlier.event) {
@@ -81,9 +86,15 @@ fn is_outcome(event: &Event) -> bool {
                     | Lock::Waiting { .. }
                     | Lock::Woken { deleted: true, .. }
                     | Lock::GaveUp { .. }
+                    | Lock::Herded { .. }
+                    | Lock::Stampeded { .. }
+                    | Lock::Presumed { .. }
+                    | Lock::Stored { .. }
                     | Lock::Requested { .. }
                     | Lock::Queued { .. }
             )
+            | Event::Curator(_)
+            | Event::Recipe(_)
             | Event::Violation(_)
     )
 }

@@ -1,9 +1,11 @@
 //! What only the app does to its player: buttons, opening another scenario, and the chaos switch.
 
-use zooscope_core::chaos;
 use zooscope_core::scenario::{Error, Scenario};
+use zooscope_core::{Host, Power, Step, Timeline, chaos};
 
-use crate::player::Player;
+use crate::player::{Player, TICKS_PER_SEARCH};
+
+const STEPS_SKIPPED_MAX: usize = 2_000;
 
 impl Player {
     /// For a button, which has no place of its own to show why its lines were refused.
@@ -37,6 +39,33 @@ impl Player {
             ..Self::new(scenario, self.endless)
         };
         self.play();
+    }
+
+    /// Runs on, unwatched, until the next command that is under way has ended.
+    pub fn skip_to_answers(&mut self) {
+        self.stop_gliding();
+        let count = |timeline: &Timeline| {
+            timeline
+                .view()
+                .clients
+                .iter()
+                .filter(|client| client.power != Power::Down)
+                .map(|client| client.commands.len())
+                .sum::<usize>()
+        };
+        let is_end = |step: &Step| matches!(step.note.actor, Some(Host::Client(_)));
+        let (mut next, before) = (self.timeline.position() + 1, count(&self.timeline));
+        let last = next + STEPS_SKIPPED_MAX;
+        while before > 0 && next < last && self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next)
+        {
+            if self.timeline.step(next).is_some_and(is_end) {
+                self.seek_step(next);
+                if count(&self.timeline) < before {
+                    return;
+                }
+            }
+            next += 1;
+        }
     }
 
     pub fn refuse(&mut self, cause: impl ToString) {

@@ -1,0 +1,272 @@
+//! Curator's layer over a handle (`CuratorFrameworkImpl`, `RetryLoop`, `ConnectionStateManager`).
+//!
+//! It waits for a connection, retries what a lost one interrupted, and replaces a handle whose session has gone.
+//! Without [`Settings`] it does none of that for ordinary calls, which then behave as on the bare handle.
+
+mod call;
+mod namespace;
+mod retry;
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use serde::Serialize;
+
+pub use call::{Call, uuid};
+pub use namespace::Namespace;
+pub use retry::{Backoff, Retry};
+
+use crate::api::{Code, KeeperState, Op, Outcome, WatchedEvent, Xid};
+use crate::client::curator::call::{Next, Stage};
+use crate::client::{Callback, Caller, Client};
+use crate::event::Curator as Event;
+use crate::io::{Input, Outbox, Timer};
+use crate::time::Duration;
+use crate::tree::Path;
+
+/// What Curator's builder is given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub session_timeout: Duration,
+    /// How long a call waits for a connection before it is tried without one.
+    pub connection_timeout: Duration,
+    pub backoff: Backoff,
+    pub namespace: Namespace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum ConnectionState {
+    /// For the first time.
+    Connected,
+    /// Disconnected. The session may well be alive, but nothing that rests on it can be trusted.
+    Suspended,
+    /// After `Lost`, this is a new session.
+    Reconnected,
+    /// The session has expired, or has been out of reach for so long that it should have.
+    Lost,
+}
+
+/// What a caller is told.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Signal {
+    Reply(Rc<Op>, Outcome),
+    Event(WatchedEvent),
+    State(ConnectionState),
+    Timeout,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curator {
+    pub handle: Client,
+    pub settings: Option<Settings>,
+    /// `None` before the first connection.
+    pub state: Option<ConnectionState>,
+    /// Oldest first.
+    pending: Vec<Pending>,
+    calls_made: u32,
+    has_made_namespace: bool,
+    signals: VecDeque<(Caller, Signal)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Pending {
+    id: u32,
+    caller: Caller,
+    call: Call,
+    stage: Stage,
+    awaits: Awaited,
+    retries: u32,
+    /// Its caller has been given an error, and it only cleans up.
+    is_abandoned: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Awaited {
+    Connection,
+    Reply(Xid),
+    Sleep,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            session_timeout: Duration::seconds(60),
+            connection_timeout: Duration::seconds(15),
+            backoff: Backoff::default(),
+            namespace: Namespace(Path::root()),
+        }
+    }
+}
+
+impl Curator {
+    pub fn new(handle: Client, settings: Option<Settings>) -> Self {
+        let has_made_namespace = settings.as_ref().is_none_or(|settings| settings.namespace.0.is_root());
+        let (pending, signals) = (Vec::new(), VecDeque::new());
+        Self { handle, settings, state: None, pending, calls_made: 0, has_made_namespace, signals }
+    }
+
+    pub fn namespace(&self) -> Namespace {
+        self.settings.as_ref().map_or_else(|| Namespace(Path::root()), |settings| settings.namespace.clone())
+    }
+
+    /// Whether it has a session, or will open another.
+    pub fn is_usable(&self) -> bool {
+        self.handle.is_alive() || (self.settings.is_some() && self.handle.state == KeeperState::Expired)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    pub fn call(&mut self, mut call: Call, caller: Caller, out: &mut Outbox) {
+        if !self.has_made_namespace && call.op.path().is_some() {
+            call.ensured.get_or_insert(self.namespace().0);
+        }
+        self.calls_made += 1;
+        let (id, stage) = (self.calls_made, call.first_stage(false));
+        self.begin(Pending { id, caller, call, stage, awaits: Awaited::Sleep, retries: 0, is_abandoned: false }, out);
+    }
+
+    /// Drops a caller's calls and watches. What has been sent may still take effect.
+    pub fn forget(&mut self, caller: Caller) {
+        self.pending.retain(|pending| pending.caller != caller);
+        self.handle.watches.forget(caller);
+    }
+
+    pub fn step(&mut self, input: Input, out: &mut Outbox) {
+        match input {
+            Input::Timeout(Timer::Backoff(id)) => match self.take(|pending| pending.id == id) {
+                Some(pending) if pending.awaits == Awaited::Sleep => self.begin(pending, out),
+                Some(pending) => self.send(pending, out),
+                None => {}
+            },
+            Input::Timeout(Timer::Lost) => {
+                out.emit(Event::SessionGivenUp { timeout: self.handle.timeout });
+                self.handle.expire(out);
+            }
+            Input::Timeout(Timer::Timeout(caller)) => self.signals.push_back((Caller(caller), Signal::Timeout)),
+            input => self.handle.step(input, out),
+        }
+    }
+
+    /// A change of state comes once, for [`Caller::DEFAULT`].
+    pub fn next_signal(&mut self, out: &mut Outbox) -> Option<(Caller, Signal)> {
+        while self.signals.is_empty() {
+            match (self.handle.next_callback(), &self.settings) {
+                (Some((_, Callback::Reply(xid, outcome))), _) => self.on_reply(xid, outcome, out),
+                (Some((caller, Callback::Event(event))), _) => self.on_event(caller, event, out),
+                (None, Some(settings)) if self.handle.state == KeeperState::Expired => {
+                    self.handle = self.handle.successor(settings.session_timeout, out);
+                }
+                (None, _) => break,
+            }
+        }
+        self.signals.pop_front()
+    }
+
+    fn on_event(&mut self, caller: Caller, event: WatchedEvent, out: &mut Outbox) {
+        self.signals.push_back((caller, Signal::Event(event.clone())));
+        let (Caller::DEFAULT, WatchedEvent::None(keeper_state)) = (caller, event) else { return };
+        let state = match keeper_state {
+            KeeperState::SyncConnected if self.state.is_none() => ConnectionState::Connected,
+            KeeperState::SyncConnected => ConnectionState::Reconnected,
+            KeeperState::Disconnected => ConnectionState::Suspended,
+            KeeperState::Expired | KeeperState::Closed | KeeperState::AuthFailed => ConnectionState::Lost,
+        };
+        out.cancel_timer(Timer::Lost);
+        if self.settings.is_some() && state == ConnectionState::Suspended {
+            out.set_timer(Timer::Lost, self.handle.timeout);
+        }
+        self.state = Some(state);
+        self.signals.push_back((Caller::DEFAULT, Signal::State(state)));
+
+        let (is_connected, is_dead) = (self.handle.is_connected(), !self.is_usable());
+        let can_end = |pending: &Pending| match pending.awaits {
+            Awaited::Reply(_) => false,
+            _ if is_dead => pending.call.retry == Retry::ByPolicy,
+            awaited => is_connected && awaited == Awaited::Connection,
+        };
+        while let Some(pending) = self.take(can_end) {
+            self.send(pending, out);
+        }
+    }
+
+    /// Sends the call's next request, or waits for a connection to send it on.
+    fn begin(&mut self, pending: Pending, out: &mut Outbox) {
+        match (&self.settings, pending.call.retry) {
+            _ if self.handle.is_connected() => return self.send(pending, out),
+            (Some(settings), Retry::ByPolicy) if self.is_usable() => {
+                out.set_timer(Timer::Backoff(pending.id), settings.connection_timeout);
+            }
+            (_, Retry::ByPolicy) => return self.send(pending, out),
+            (_, Retry::Always | Retry::Never) => {}
+        }
+        self.pending.push(Pending { awaits: Awaited::Connection, ..pending });
+    }
+
+    fn send(&mut self, pending: Pending, out: &mut Outbox) {
+        if self.settings.is_some() {
+            out.cancel_timer(Timer::Backoff(pending.id));
+        }
+        let xid = self.handle.submit(pending.call.request(&pending.stage), pending.caller, out);
+        self.pending.push(Pending { awaits: Awaited::Reply(xid), ..pending });
+    }
+
+    fn on_reply(&mut self, xid: Xid, outcome: Outcome, out: &mut Outbox) {
+        let Some(mut pending) = self.take(|pending| pending.awaits == Awaited::Reply(xid)) else { return };
+        if let Err(code) = outcome
+            && code.is_retryable()
+        {
+            return self.retry(pending, code, out);
+        }
+        if let (Stage::Making { .. }, Err(Code::NoAuth | Code::NoChildrenForEphemerals)) = (&pending.stage, &outcome) {
+            // The error names the parent that could not be made.
+            pending.call.op = pending.call.request(&pending.stage);
+        }
+        let stage = std::mem::replace(&mut pending.stage, Stage::Main);
+        let next = pending.call.on_reply(stage, outcome, self.handle.session, pending.is_abandoned, out);
+        self.has_made_namespace |= pending.call.ensured.is_none() && pending.call.op.path().is_some();
+        match next {
+            Next::Stage(stage) => self.begin(Pending { stage, ..pending }, out),
+            Next::Done(outcome) => self.answer(&pending, outcome),
+        }
+    }
+
+    /// A write that is tried again may take effect twice, or trip over its own first try.
+    fn retry(&mut self, mut pending: Pending, code: Code, out: &mut Outbox) {
+        let call = &pending.call;
+        pending.stage = call.first_stage(true);
+        let backoff = self.settings.as_ref().filter(|_| self.is_usable()).map(|settings| settings.backoff);
+        if call.retry == Retry::Always {
+            if call.protected && code == Code::ConnectionLoss && !pending.is_abandoned {
+                out.emit(Event::ReplyLost);
+            }
+            return self.begin(pending, out);
+        }
+        if let Some(backoff) = backoff.filter(|_| call.retry == Retry::ByPolicy) {
+            let (op, retries) = (call.op.clone(), pending.retries + 1);
+            if let Some(sleep) = backoff.sleep(pending.retries, out.random) {
+                out.emit(Event::Retrying { op, code, retry: retries, sleep, protected: call.protected });
+                out.set_timer(Timer::Backoff(pending.id), sleep);
+                return self.pending.push(Pending { awaits: Awaited::Sleep, retries, ..pending });
+            }
+            out.emit(Event::RetriesSpent { op, retries: pending.retries });
+        }
+        self.answer(&pending, Err(code));
+        if (pending.call.guaranteed || pending.call.protected) && self.is_usable() {
+            (pending.call.retry, pending.is_abandoned) = (Retry::Always, true);
+            self.begin(pending, out);
+        }
+    }
+
+    fn answer(&mut self, pending: &Pending, outcome: Outcome) {
+        if !pending.is_abandoned {
+            self.signals.push_back((pending.caller, Signal::Reply(pending.call.op.clone(), outcome)));
+        }
+    }
+
+    fn take(&mut self, is_wanted: impl Fn(&Pending) -> bool) -> Option<Pending> {
+        self.pending.iter().position(is_wanted).map(|index| self.pending.remove(index))
+    }
+}

@@ -1,0 +1,38 @@
+//! The statements that declare a client: `client` for zkCli on a bare handle, `curator` for one with Curator's layer.
+
+use crate::client::curator::{Backoff, Namespace, Settings};
+use crate::scenario::cast::{self, Cast};
+use crate::scenario::error::Problem;
+use crate::scenario::header;
+use crate::scenario::script::Statement;
+use crate::scenario::words::{self, Words};
+use crate::time::Duration;
+use crate::tree::Path;
+
+const ZKCLI_TIMEOUT: Duration = Duration::seconds(30);
+const OPTIONS: &[&str] = &["timeout", "connect", "retry", "retries", "maxSleep", "namespace"];
+
+pub fn parse(is_curator: bool, words: &mut Words, cast: &mut Cast, background: bool) -> Result<Statement, Problem> {
+    let name = words.need("a name")?;
+    let (mut servers, mut settings) = (Vec::new(), Settings::default());
+    let mut timeout = if is_curator { settings.session_timeout } else { ZKCLI_TIMEOUT };
+    while let Some(word) = words.next() {
+        if !word.contains('=') && !OPTIONS.iter().any(|option| option.eq_ignore_ascii_case(&word)) {
+            servers.extend(cast::names_in(&word).map(|name| cast.server(name)).collect::<Result<Vec<_>, _>>()?);
+            continue;
+        }
+        let (name, value) = header::setting(word, words)?;
+        match words::keyword("option", &name, OPTIONS, |name| name)? {
+            "timeout" => timeout = words.duration_from(value)?,
+            option if !is_curator => return Err(Problem::NeedsCurator(option)),
+            "connect" => settings.connection_timeout = words.duration_from(value)?,
+            "retry" => settings.backoff.base = words.duration_from(value)?,
+            "retries" => settings.backoff.max_retries = words::number(&value, 0, Backoff::RETRIES_MAX.into())? as u32,
+            "maxSleep" => settings.backoff.max_sleep = Some(words.duration_from(value)?),
+            _ => settings.namespace = Namespace(Path::parse(&format!("/{}", value.trim_start_matches('/')))?),
+        }
+    }
+    cast.declare(&name)?;
+    let settings = is_curator.then_some(Settings { session_timeout: timeout, ..settings });
+    Ok(Statement::Client { servers, timeout, settings, background })
+}

@@ -1,0 +1,55 @@
+//! Reads what is typed at a client's prompt.
+
+mod arguments;
+mod recipes;
+mod zkcli;
+
+use crate::scenario::error::{Advice, Problem};
+use crate::scenario::words::{self, Word, Words};
+use crate::shell::Command;
+
+/// The rest of zkCli's commands, and what each is about.
+const UNSUPPORTED: &[(&str, &str)] = &[
+    ("reconfig", "the ensemble's members are fixed by `servers` and `observers`"),
+    ("setquota", "it has no quotas"),
+    ("listquota", "it has no quotas"),
+    ("delquota", "it has no quotas"),
+    ("connect", "open another session with `client NAME s1`"),
+    ("version", "its answers are those of ZooKeeper 3.8.0"),
+];
+
+/// How each command is written. Its first word is its name.
+pub fn forms() -> impl Iterator<Item = &'static str> {
+    zkcli::COMMANDS.iter().map(|grammar| grammar.usage).chain(recipes::FORMS.iter().copied())
+}
+
+pub fn is_command(word: &str) -> bool {
+    let others = UNSUPPORTED.iter().map(|(name, _)| *name).chain(["ls2", "rmr"]);
+    forms().map(name_of).chain(others).any(|name| name.eq_ignore_ascii_case(word))
+}
+
+pub fn name_of(form: &'static str) -> &'static str {
+    form.split(' ').next().unwrap_or(form)
+}
+
+pub fn parse(text: &str, mut words: Words, advice: &mut Vec<Advice>) -> Result<Command, Problem> {
+    words.form = "alice> ls /";
+    let mut name = words.need("a command")?;
+    if name.eq_ignore_ascii_case("ls2") {
+        advice.push(Advice::Renamed { old: "ls2", new: "ls -s" });
+        words.rest.push_front(Word { text: "-s".to_owned(), quoted: false, end: 0 });
+        "ls".clone_into(&mut name);
+    } else if name.eq_ignore_ascii_case("rmr") {
+        advice.push(Advice::Renamed { old: "rmr", new: "deleteall" });
+        "deleteall".clone_into(&mut name);
+    } else if let Some(&(name, why)) = UNSUPPORTED.iter().find(|other| other.0.eq_ignore_ascii_case(&name)) {
+        return Err(Problem::Unsupported(name, why));
+    }
+    words.form = words::keyword("command", &name, &forms().collect::<Vec<_>>(), name_of)?;
+    let mut notices = Vec::new();
+    let action = match zkcli::COMMANDS.iter().find(|grammar| grammar.usage == words.form) {
+        Some(grammar) => zkcli::parse(grammar, words, &mut notices, advice)?,
+        None => recipes::parse(words)?,
+    };
+    Ok(Command { text: text.into(), notices, action })
+}

@@ -1,0 +1,84 @@
+//! Each client's zkCli, and a prompt for statements about the ensemble.
+
+mod complete;
+mod prompt;
+mod submit;
+
+use yew::prelude::*;
+use zooscope_core::event::{Client, Event};
+use zooscope_core::view::ClientView;
+use zooscope_core::{ClientId, Host, Power, Timeline};
+use zooscope_draw::text::{Phrase, label};
+
+use crate::app::console::prompt::Prompt;
+use crate::app::{PanelProps, tab};
+
+const LINES_SHOWN: usize = 150;
+
+#[component]
+pub fn Console(PanelProps { driver, view, .. }: &PanelProps) -> Html {
+    let player = driver.player();
+    let timeline = player.timeline();
+    // Until a tab is picked, the console follows whoever spoke last.
+    let picked = use_state_eq(|| None::<Option<ClientId>>);
+    let latest = timeline
+        .console()
+        .next_back()
+        .and_then(|note| if let Some(Host::Client(client)) = note.actor { Some(client) } else { None });
+    let client = picked.unwrap_or(latest).and_then(|client| view.clients.get(client.index()));
+    let open = client.map(|client| client.id);
+    let pick = use_callback(picked.setter(), |choice, picked| picked.set(Some(choice)));
+
+    let tabs = view.clients.iter().map(|client| {
+        let id = client.id;
+        tab(label::shorten(&client.name, 12), open == Some(id), pick.reform(move |_| Some(id)))
+    });
+    let lines = client.map_or_else(|| statements(timeline), |client| session(timeline, client));
+    html! {
+        <section class="panel console">
+            <div role="tablist">{ for tabs }{ tab(Phrase::ClusterTab, open.is_none(), pick.reform(|_| None)) }</div>
+            <div class="body latest-last" tabindex="0"><div>{ for lines }</div></div>
+            <Prompt driver={driver.clone()} client={client.map(|client| (client.id, client.name.clone()))} on_focus={pick} />
+        </section>
+    }
+}
+
+fn session(timeline: &Timeline, client: &ClientView) -> Vec<Html> {
+    let mut lines = Vec::new();
+    if client.power != Power::Down && !client.commands.is_empty() {
+        lines.push(line("waiting", Phrase::WaitingForServer.text()));
+    }
+    for note in timeline.console().rev().filter(|note| note.actor == Some(client.id.into())).take(LINES_SHOWN) {
+        match &note.event {
+            Event::Client(Client::Typed { command }) => {
+                lines.push(html! { <p><span class="prompt">{ format!("{}> ", client.name) }</span>{ label::shorten(command, 2_000) }</p> });
+            }
+            Event::Client(Client::Finished { lines: printed, .. }) => {
+                lines.extend(printed.iter().rev().take(LINES_SHOWN).map(|text| line("answer", text)));
+            }
+            Event::Client(Client::Printed { line: text, .. }) => {
+                lines.push(line(if text.contains("type:None") { "answer" } else { "watched" }, text));
+            }
+            _ => {}
+        }
+    }
+    lines.reverse();
+    lines
+}
+
+fn statements(timeline: &Timeline) -> Vec<Html> {
+    let transcript = timeline.transcript();
+    let latest = transcript.lines().rev().take(LINES_SHOWN);
+    let mut lines: Vec<Html> = latest
+        .map(|text| {
+            text.strip_prefix("#>").map_or_else(|| line("", text), |answer| line("answer", answer.trim_start()))
+        })
+        .collect();
+    lines.push(line("answer", Phrase::ClusterWelcome.text()));
+    lines.reverse();
+    lines
+}
+
+fn line(class: &'static str, text: &str) -> Html {
+    html! { <p {class}>{ label::shorten(text, 2_000) }</p> }
+}

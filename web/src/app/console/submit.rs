@@ -1,0 +1,76 @@
+//! Turns what was typed or pasted into scenario lines. A statement works in a client's tab, and a command in the cluster's.
+
+use zooscope_core::scenario::{command_forms, in_background, is_meant_as_command, statement_forms};
+use zooscope_draw::fill;
+use zooscope_draw::text::Phrase;
+
+use crate::app::buttons;
+use crate::player::Player;
+
+const ZKCLI_PROMPT: &str = "[zk:";
+
+/// Returns the hints, or why nothing was run.
+pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<Vec<String>, String> {
+    if typed.trim().eq_ignore_ascii_case("help") {
+        return Ok(help(client.is_some()));
+    }
+    player.stop_gliding();
+    let (declaration, name) = match client {
+        Some(name) => (String::new(), name.to_owned()),
+        None => buttons::anyone(&player.timeline().view()),
+    };
+    let (mut lines, has_output) = lines(typed, &name);
+    let is_paste = lines.iter().filter(|line| !line.is_empty()).count() > 1;
+    // A single command does not wait for its reply, so that a later click cannot cut it short.
+    for line in lines.iter_mut().filter(|line| !is_paste && line.starts_with(&format!("{name}>"))) {
+        *line = in_background(line);
+    }
+    let is_declared = |line: &String| line.split_whitespace().take(2).eq(["client", &name]);
+    let needs_client =
+        lines.iter().take_while(|line| !is_declared(line)).any(|line| line.starts_with(&format!("{name}>")));
+    let declaration = if needs_client { declaration } else { String::new() };
+
+    let on_line = |line: usize, text: String| {
+        let line = line.saturating_sub(declaration.lines().count());
+        if is_paste { fill!(Phrase::OnLine, line = line, text = text).to_string() } else { text }
+    };
+    let hints = player
+        .act(&format!("{declaration}{}", lines.join("\n")))
+        .map_err(|error| on_line(error.line, error.problem.to_string()))?;
+    // As in a terminal, a paste runs at once. It can be watched afterwards, from the scrubber.
+    if is_paste {
+        player.seek_end();
+    }
+    let hints = hints.into_iter().map(|hint| on_line(hint.line, hint.advice.to_string()));
+    Ok(has_output.then(|| Phrase::OutputDropped.to_string()).into_iter().chain(hints).collect())
+}
+
+/// One for each line typed, with the client's prompt before each command. Also says whether zkCli's output was dropped.
+fn lines(typed: &str, client: &str) -> (Vec<String>, bool) {
+    let typed: Vec<&str> = typed.lines().map(|line| line.trim_start_matches('\u{feff}').trim()).collect();
+    let is_session = typed.iter().any(|line| line.starts_with(ZKCLI_PROMPT));
+    let line = |line: &&str| {
+        let word = line.split(char::is_whitespace).next().unwrap_or_default();
+        match line.strip_prefix(ZKCLI_PROMPT).and_then(|rest| rest.split_once(']')) {
+            Some((_, command)) => format!("{client}> {}", command.trim()),
+            None if is_session => String::new(),
+            None if is_meant_as_command(word) => format!("{client}> {line}"),
+            None => (*line).to_owned(),
+        }
+    };
+    (
+        typed.iter().map(line).collect(),
+        is_session && typed.iter().any(|line| !line.is_empty() && !line.starts_with(ZKCLI_PROMPT)),
+    )
+}
+
+fn help(for_client: bool) -> Vec<String> {
+    let mut lines = vec![Phrase::HelpKeys.to_string()];
+    if for_client {
+        lines.extend(command_forms().map(|form| form.split(" #").next().unwrap_or(form).to_owned()));
+        lines.push(Phrase::HelpOptions.to_string());
+    } else {
+        lines.extend(statement_forms().map(str::to_owned));
+    }
+    lines
+}

@@ -5,6 +5,8 @@ interface Scope {
   readonly caption: string;
   readonly view: unknown;
   play(): void;
+  autoplay(): void;
+  setLanguage(tag: string): void;
   pause(): void;
   step(): void;
   back(): void;
@@ -15,10 +17,13 @@ interface Scope {
   destroy(): void;
 }
 
+type PanicListener = (cause: string, scenario: string, notice: string, save: string, restart: string) => void;
+
 interface Build {
+  onPanic(listener: PanicListener): void;
   default(): Promise<unknown>;
   run(text: string): string;
-  Scope: new (shadow: ShadowRoot, mount: Element, text: string, looping: boolean) => Scope;
+  Scope: new (shadow: ShadowRoot, mount: Element, text: string, language: string, home: string) => Scope;
 }
 
 interface Window {

@@ -4,6 +4,9 @@
   if (customElements.get("zoo-scope")) return;
 
   const base = document.currentScript instanceof HTMLScriptElement ? document.currentScript.src : document.baseURI;
+  /** @type {Set<ZooScope>} */
+  const connected = new Set();
+
   /** @type {Map<string, Promise<Build>>} */
   const builds = new Map();
 
@@ -17,6 +20,10 @@
       builds.get(name) ??
       import(new URL(`zooscope-${name}.js`, base).href).then(async (/** @type {Build} */ build) => {
         await build.default();
+        build.onPanic((...details) => {
+          // The module is of no more use, to any element.
+          for (const element of connected) if (element.hasAttribute("app") === (name === "app")) showPanic(element, ...details);
+        });
         return build;
       });
     builds.set(name, loading);
@@ -31,7 +38,41 @@
     return text.trim().replace(/^[ \t]+/gm, "") + "\n";
   }
 
+  /**
+   * @template {keyof HTMLElementTagNameMap} Tag
+   * @param {Tag} tag
+   * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+   */
+  function create(tag, properties) {
+    return Object.assign(document.createElement(tag), properties);
+  }
+
+  /** @type {(element: ZooScope, ...details: Parameters<PanicListener>) => void} */
+  function showPanic(element, cause, scenario, notice, save, restart) {
+    const text = element.hasAttribute("app") ? scenario : (element.textContent?.trim() || scenario);
+    const box = create("div", { className: "panel panic", role: "alert" });
+    box.append(
+      create("p", { textContent: notice }),
+      create("textarea", { value: text, readOnly: true, rows: 10, ariaLabel: save }),
+      create("a", { textContent: save, download: "bug.zk", href: URL.createObjectURL(new Blob([text])) }),
+      create("a", { textContent: restart, href: location.pathname + location.search }),
+      create("pre", { textContent: cause }),
+    );
+    element.shadowRoot?.replaceChildren(box);
+  }
+
+  /** @param {string} name */
+  function remembered(name) {
+    try {
+      return localStorage.getItem(`zooscope.${name}`);
+    } catch {
+      return null;
+    }
+  }
+
   class ZooScope extends HTMLElement {
+    static observedAttributes = ["lang"];
+
     #shadow = this.attachShadow({ mode: "open" });
     /** @type {Scope | undefined} */
     #scope;
@@ -86,17 +127,29 @@
       this.#loaded().exec(String(line));
     }
 
+    attributeChangedCallback() {
+      // The app changes the attribute from within a call of its own.
+      queueMicrotask(() => this.#scope?.setLanguage(this.#language()));
+      if (this.hasAttribute("data-page")) document.documentElement.lang = this.#language();
+    }
+
     async connectedCallback() {
       const visit = ++this.#visits;
+      connected.add(this);
+      if (this.hasAttribute("data-page")) {
+        const theme = remembered("theme");
+        if (theme) this.setAttribute("theme", theme);
+        this.lang = remembered("lang") ?? navigator.languages.find((tag) => /^(en|zh)\b/i.test(tag)) ?? "en";
+      }
       const mount = document.createElement("div");
       mount.style.height = "100%";
       try {
         const [build, text] = await Promise.all([load(this.hasAttribute("app") ? "app" : "figure"), this.#scenario()]);
         if (visit !== this.#visits) return;
         this.#shadow.replaceChildren(mount);
-        this.#scope = new build.Scope(this.#shadow, mount, text, this.hasAttribute("loop"));
+        this.#scope = new build.Scope(this.#shadow, mount, text, this.#language(), new URL("./", base).href);
         this.#observer.observe(this);
-        if (this.hasAttribute("autoplay") || this.hasAttribute("app")) this.#scope.play();
+        if (this.hasAttribute("autoplay") || this.hasAttribute("app")) this.#scope.autoplay();
         this.#settle.resolve();
       } catch (error) {
         if (visit === this.#visits) this.#fail(error);
@@ -105,6 +158,7 @@
 
     disconnectedCallback() {
       this.#visits++;
+      connected.delete(this);
       this.#observer.disconnect();
       if (!this.#scope) return;
       const scope = this.#scope;
@@ -113,6 +167,10 @@
       // A listener may remove the element while the scope is still in the call that it listens to.
       scope.setVisible(false);
       queueMicrotask(() => scope.destroy());
+    }
+
+    #language() {
+      return this.closest("[lang]")?.getAttribute("lang") ?? navigator.language;
     }
 
     async #scenario() {

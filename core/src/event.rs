@@ -3,10 +3,11 @@
 
 use std::rc::Rc;
 
-use crate::api::{Code, EventType, Op, WatchKind};
+use crate::api::{Code, EventType, Op, WatchKind, Xid};
 use crate::check::Violation;
+use crate::client::curator::ConnectionState;
 use crate::ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
-use crate::names::{Rule, TimerKind};
+use crate::names::{MessageKind, Rule, TimerKind};
 use crate::recipes::{Answer, CacheEventType, Style};
 use crate::shell::News;
 use crate::time::Duration;
@@ -70,6 +71,12 @@ pub enum Scene {
     Fired {
         timer: TimerKind,
     },
+    /// With no `kind`, it was only TCP opening or closing a connection.
+    Delivered {
+        from: Host,
+        kind: Option<MessageKind>,
+    },
+    Flushed,
     Fencing(bool),
     Said(Rc<str>),
     Marked(Rc<str>),
@@ -261,6 +268,7 @@ pub enum Service {
     },
     Forwarded {
         session: SessionId,
+        cxid: Xid,
         op: Rc<Op>,
         leader: ServerId,
     },
@@ -294,7 +302,8 @@ pub enum Service {
         kind: EventType,
         path: Path,
         watch: WatchKind,
-        missed: bool,
+        /// The transaction that fired it; `None` if it fired on reconnecting, for a change that was missed.
+        zxid: Option<Zxid>,
     },
     WatchesRestored {
         session: SessionId,
@@ -331,6 +340,7 @@ pub enum Client {
     },
     Requested {
         server: ServerId,
+        xid: Xid,
         op: Rc<Op>,
     },
     Notified {
@@ -386,6 +396,7 @@ pub enum Curator {
         op: Rc<Op>,
         retries: u32,
     },
+    StateChanged(ConnectionState),
     SessionGivenUp {
         timeout: Duration,
     },

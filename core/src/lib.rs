@@ -47,6 +47,6 @@ pub use names::{MessageKind, Rule, TimerKind};
 pub use recipes::{Answer, CacheEvent, CacheEventType, Line, RecipeKind, Scope, Style};
 pub use sim::{Note, Power, World};
 pub use time::{Duration, Time};
-pub use timeline::{Step, Timeline};
+pub use timeline::{Arrow, Fate, Moment, Step, Timeline, WritePath};
 pub use tree::{Acl, Grant, Id, Lifetime, Path, PathError, Perms, Stat, Txn, TxnBody, Znode};
 pub use zab::{Phase, ServerState, SyncMode, SyncReason, Vote, VoteField};

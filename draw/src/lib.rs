@@ -2,10 +2,14 @@
 //!
 //! Drawing is a pure function of a view and a time. Nothing here touches the DOM.
 
+mod sequence;
 mod stage;
+mod standalone;
 pub mod text;
 
-pub use stage::{Stage, StageProps};
+pub use sequence::{Row, Sequence, SequenceProps};
+pub use stage::{Pick, Stage, StageProps};
+pub use standalone::{Theme, standalone};
 
 /// The colours of both themes, and the stage's styles.
-pub const STYLE: &str = concat!(include_str!("theme.css"), include_str!("stage.css"));
+pub const STYLE: &str = concat!(include_str!("theme.css"), include_str!("stage.css"), include_str!("sequence.css"));

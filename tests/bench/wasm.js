@@ -42,6 +42,13 @@ async function busy(page, during) {
   return { script: after.ScriptDuration - before.ScriptDuration, all: after.TaskDuration - before.TaskDuration, result };
 }
 
+const countFrames = (page) =>
+  page.evaluate(async () => {
+    let frames = 0;
+    for (const end = performance.now() + 15_000; performance.now() < end; frames++) await new Promise(requestAnimationFrame);
+    return frames;
+  });
+
 test("budgets", async ({ page }) => {
   console.log(`${"Wasm, in Chromium".padEnd(71)}Budget`);
   const [idle, few, more, most] = [await measure(page, read("idle.zk")), await measure(page, writes(400)), await measure(page, writes(4000)), await measure(page, writes(40000))];
@@ -69,18 +76,35 @@ test("budgets", async ({ page }) => {
 
   const clients = Array.from({ length: 10 }, (_, index) => `client c${index}\nc${index}> lock /l &`).join("\n");
   await mount(page, `servers 9\n${clients}\nmark start\ncrash leader`, ["app"]);
-  const playing = await busy(page, () =>
-    page.evaluate(async () => {
-      let frames = 0;
-      for (const end = performance.now() + 15_000; performance.now() < end; frames++) await new Promise(requestAnimationFrame);
-      return frames;
-    }),
-  );
+  const playing = await busy(page, () => countFrames(page));
   row("Script per frame, 9 servers electing and 10 clients", `${((playing.script / playing.result) * 1000).toFixed(1)} ms`, "4 ms");
   await page.locator("zoo-scope").evaluate((element) => element.pause());
   await page.waitForTimeout(1000);
   const paused = await busy(page, () => page.waitForTimeout(3000));
   row("Script while paused for 3 s", `${(paused.script * 1000).toFixed(1)} ms`, "none");
+
+  const crowded = "servers 5\nclient a s1\nclient b s2\nrepeat 2000 a> create -s /n- v\nrepeat 8000 a> set /n-0000000000 w\nmark start\nrepeat 50 b> set /n-0000000001 x";
+  await mount(page, crowded, ["app"]);
+  await page.getByText("n-0000000039").waitFor();
+  await page.locator(".caption").filter({ hasNotText: "Running ahead" }).waitFor();
+  const crowdedFrames = await busy(page, () => countFrames(page));
+  row("Script per frame, 10,000 transactions, 2,000 znodes", `${((crowdedFrames.script / crowdedFrames.result) * 1000).toFixed(1)} ms`, "4 ms");
+  const slowestDrawn = await page.locator("zoo-scope").evaluate(async (element) => {
+    element.pause();
+    const times = [];
+    for (let index = 1; index <= 200; index++) {
+      await new Promise(requestAnimationFrame);
+      const start = performance.now();
+      element.seek((index * 7919) % 150_000);
+      // Yew draws in a microtask.
+      for (let turns = 0; turns < 5; turns++) await null;
+      times.push(performance.now() - start);
+    }
+    return Math.max(...times);
+  });
+  row("Slowest of 200 seeks there, with every panel drawn", `${slowestDrawn.toFixed(1)} ms`, "16 ms");
+  await page.waitForTimeout(1000);
+  row("Script while paused there for 3 s", `${((await busy(page, () => page.waitForTimeout(3000))).script * 1000).toFixed(1)} ms`, "none");
 
   await page.addInitScript(() => {
     const look = () => (document.querySelector("zoo-scope")?.shadowRoot?.querySelector(".message") ? (window.firstMessage = performance.now()) : requestAnimationFrame(look));

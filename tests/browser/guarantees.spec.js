@@ -1,13 +1,16 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { expect, open, openAtBoot, press, test } from "./helpers.js";
+import { expect, open, openAtBoot, press, tab, test } from "./helpers.js";
 
 const toEnd = (page) => page.locator("zoo-scope").evaluate((element) => (element.pause(), element.seek("end")));
-const upload = (page, buffer) => page.getByLabel("Open…").setInputFiles({ name: "case.zk", mimeType: "text/plain", buffer });
+async function upload(page, buffer) {
+  await tab(page, "Scenario");
+  await page.getByLabel("Open…").setInputFiles({ name: "case.zk", mimeType: "text/plain", buffer });
+}
 
 test("breaking a rule shows which guarantee broke, where, and between whom", async ({ page }) => {
   await open(page);
   await expect(page.getByRole("status")).toHaveText("✓ all guarantees hold");
-  await page.getByLabel("Break a rule").selectOption("vote-by-history");
+  await page.getByLabel("Examples").selectOption("vote-by-history");
   await expect(page.locator(".breaches")).toContainText("the highest id wins, whatever its log");
   await toEnd(page);
   await expect(page.locator(".breaches")).toContainText("s2 leads without 1:2, which s3 had committed");
@@ -20,10 +23,11 @@ test("breaking a rule shows which guarantee broke, where, and between whom", asy
 
 test("a rule's story pauses on its harm", async ({ page }) => {
   await open(page);
-  for (let presses = 0; presses < 3; presses++) await press(page, "Speed");
-  await page.getByLabel("Break a rule").selectOption("flush-before-ack");
+  for (let presses = 0; presses < 3; presses++) await page.getByTitle("Speed").click();
+  await page.getByLabel("Examples").selectOption("flush-before-ack");
   await expect(page.getByRole("button", { name: "Play" })).toBeVisible({ timeout: 60_000 });
   await expect(page.locator(".caption")).toContainText("An acknowledged write is lost");
+  await press(page, "Ensemble…");
   await press(page, "Start over");
   await expect(page.locator(".breaches .visible")).toHaveCount(0);
 });
@@ -42,7 +46,8 @@ test("a file that cannot be read is named as such, and the run is kept", async (
   await upload(page, Buffer.from([0xff, 0xfe, 0x73, 0x00]));
   await expect(page.locator(".caption")).toContainText("not UTF-8");
   await upload(page, Buffer.from("servers 3\ncrsh s1\n"));
-  await expect(page.locator(".caption")).toContainText("line 2: unknown statement");
+  await expect(page.locator(".said")).toContainText("line 2: unknown statement");
+  await expect(page.locator(".editor mark")).toHaveText("2");
   await expect(page.locator(".server")).toHaveCount(5);
 });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 
 /** Fails any test whose page logs an error or throws. */
@@ -42,6 +43,20 @@ export async function mount(page, scenario, attributes = []) {
 
 export function press(page, name) {
   return page.getByRole("button", { name, exact: true }).click();
+}
+
+export const tab = (page, name) => page.getByRole("tab", { name, exact: true }).click();
+
+/** What the element says of the moment shown. */
+export const state = (page) => page.locator("zoo-scope").evaluate(({ view, caption, transcript }) => ({ view, caption, transcript }));
+
+/** Runs lines at the moment shown, and stays paused at their end. */
+export const exec = (page, lines) => page.locator("zoo-scope").evaluate((element, text) => (element.pause(), element.exec(text)), lines);
+
+/** The text of the file that an action saves. */
+export async function saved(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return readFileSync(await download.path(), "utf8");
 }
 
 /** Clicks Step until the caption on the page matches. */

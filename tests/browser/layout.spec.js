@@ -13,9 +13,10 @@ alice> unlock /locks
 crash leader
 wait 4s`;
 
-for (const servers of [3, 5, 9]) {
-  test(`with ${servers} servers, nothing overlaps or is cut off at any step`, async ({ page }) => {
+for (const [servers, language] of [[3, "en"], [5, "en"], [5, "zh"], [9, "en"]]) {
+  test(`with ${servers} servers in ${language}, nothing overlaps or is cut off at any step`, async ({ page }) => {
     await mount(page, `servers ${servers}\n${STORY}`, ["app"]);
+    await page.locator("zoo-scope").evaluate((element, tag) => (element.lang = tag), language);
     await page.addStyleTag({ content: "zoo-scope { position: fixed; inset: 0 }" });
     await page.emulateMedia({ reducedMotion: "reduce" });
     const { faults, steps } = await page.locator("zoo-scope").evaluate(async (element) => {

@@ -7,8 +7,8 @@ test("the page starts electing by itself, and playback reaches a leader", async 
   await open(page);
   await expect(page.locator(".server.looking")).toHaveCount(5);
   await expect(labels(page).first()).toHaveText(/vote s\d · 0:0/);
-  await press(page, "Speed");
-  await press(page, "Speed");
+  await page.getByTitle("Speed").click();
+  await page.getByTitle("Speed").click();
   await expect(page.locator(".crown")).toHaveCount(1, { timeout: 60_000 });
   await expect(actor(page, "s5 Leader")).toBeVisible();
 });
@@ -77,8 +77,8 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
     await press(page, "Crash holder");
     const holder = actor(page, `${queue[1]} crashed`);
     await expect(holder).toContainText(/session: 3\d s left/);
-    await press(page, "Speed");
-    await press(page, "Speed");
+    await page.getByTitle("Speed").click();
+    await page.getByTitle("Speed").click();
     await press(page, "Play");
     await expect(holder).toContainText(/session: 1?\d s left/, { timeout: 60_000 });
     await expect(actor(page, `${queue[2]} holds the lock`)).toBeVisible({ timeout: 60_000 });
@@ -100,7 +100,7 @@ test("buttons work in the middle of a commit, and the scenario that they write r
   await stepTo(page, /alice gets the answer 1/);
 
   await page.getByRole("tab", { name: "Scenario" }).click();
-  const scenario = await page.locator(".records pre").textContent();
+  const scenario = await page.getByLabel("The scenario's text").inputValue();
   expect(scenario).toMatch(/alice> create \/x 1 &\nwait \d+us\n(#>.*\n)*crash s5\n/);
   expect(await page.evaluate(async (text) => (await Zooscope.load()).run(text), scenario)).toBe(scenario);
 });

@@ -5,7 +5,7 @@ import { expect, open, test } from "./helpers.js";
 
 const files = ["recordings", "scenarios", "../web/scenarios"].flatMap((folder) => {
   const directory = path.join(import.meta.dirname, "..", folder);
-  return readdirSync(directory).map((name) => path.join(directory, name));
+  return readdirSync(directory, { recursive: true }).filter((name) => name.endsWith(".zk")).map((name) => path.join(directory, name));
 });
 
 // Shuffled hosts, lock names, session ids and the moment of a cut all show the smallest difference in chance or timing.

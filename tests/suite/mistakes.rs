@@ -1,7 +1,7 @@
 //! A mistake gets its line and its cause, and never a panic.
 
 use proptest::prelude::*;
-use zooscope_core::scenario::{Error, Scenario};
+use zooscope_core::scenario::{Error, Scenario, command_forms, statement_forms};
 use zooscope_core::{Rule, Timeline, TimerKind};
 
 use crate::workload::{action, scenario, seeded};
@@ -17,6 +17,12 @@ fn check(cases: &[(&str, &str)], is_bad_input: bool) {
     for (text, message) in cases {
         let error = error_of(text);
         assert!(error.to_string().starts_with(message), "{text:?} gave: {error}");
+        let chinese = error.problem.in_chinese();
+        let prose: String = chinese.split('`').step_by(2).collect();
+        assert!(
+            !prose.is_ascii() && ![" the ", " a ", " is ", " of "].iter().any(|word| prose.contains(word)),
+            "{chinese}"
+        );
         assert_eq!(error.is_bad_input(), is_bad_input, "{text:?}");
     }
 }
@@ -70,7 +76,10 @@ fn mistyped_lines_are_bad_input() {
             ("client a\na> register /s http://h", "line 2: `http://h` cannot be an address"),
             ("client a\na> cache /c --start post", "line 2: `--children`, which `--start` goes with, is missing"),
             ("client a\na> lock locks", "line 2: Path must start with /"),
-            ("client a\na> multi create /a 1; create /b 2", "line 2: `create` is one word too many"),
+            (
+                "client a\na> multi create /a 1; create /b 2",
+                "line 2: `;` needs a space on each side, or it is part of `1;`",
+            ),
             ("partition s1 s2", "line 1: a group on each side of `|` is missing"),
             ("partition s1 | s1", "line 1: `s1` is named twice"),
             ("until s1 is leeder", "line 1: unknown state `leeder`; did you mean `leader`?"),
@@ -80,6 +89,31 @@ fn mistyped_lines_are_bad_input() {
         ],
         true,
     );
+}
+
+/// In a test build, a part of speech with no Chinese panics.
+#[test]
+fn every_form_cut_short_or_misspelt_has_its_error_in_chinese() {
+    let commands = command_forms().map(|form| format!("a> {form}"));
+    for form in statement_forms()
+        .map(str::to_owned)
+        .chain(commands)
+        .chain(["a> connect", "a> version", "until s1 is x", "until s1 sends x"].map(str::to_owned))
+    {
+        let words: Vec<String> = form
+            .replace("PATH", "/p")
+            .split([' ', '[', ']'])
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect();
+        for text in (1..=words.len()).flat_map(|count| ["", " x"].map(|extra| words[..count].join(" ") + extra)) {
+            for error in
+                ["", "client a\n"].iter().filter_map(|opening| Scenario::parse(&format!("{opening}{text}")).err())
+            {
+                assert!(!error.problem.in_chinese().is_ascii(), "{text}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -114,8 +148,8 @@ fn a_run_that_fails_says_what_stood_in_its_way() {
                 "offline s1 s2\nuntil leader",
                 &gave_up(2, "until leader", "1 of 3 voters are running, and a quorum is 2"),
             ),
-            ("client a\npause a\na> ls /", &gave_up(3, "a> ls /", "a is paused")),
-            ("client a\nclient b\na> lock /l\nb> lock /l", &gave_up(4, "b> lock /l", "a holds the lock")),
+            ("client c\npause c\nc> ls /", &gave_up(3, "c> ls /", "c is paused")),
+            ("client c\nclient b\nc> lock /l\nb> lock /l", &gave_up(4, "b> lock /l", "c holds the lock")),
             (
                 "offline s1\nclient a s1",
                 &gave_up(2, "client a s1", "the client is not connected; it last tried s1 (down)"),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use proptest::prelude::*;
 use zooscope_core::scenario::{Output, Run, Scenario};
-use zooscope_core::{Time, Timeline};
+use zooscope_core::{Fate, MessageKind, Time, Timeline, Zxid};
 
 use crate::workload::{action, scenario, seeded};
 
@@ -65,7 +65,22 @@ proptest! {
         prop_assert_eq!(rewound.transcript(), direct.transcript());
     }
 
-    /// Several actions in a row, each at any step or between two events, as the page's buttons make them.
+    /// A link holds a scenario and a moment, and nothing else.
+#[test]
+fn a_moment_is_found_again_in_a_fresh_run(text in scenario(), at in any::<prop::sample::Index>(), drift in 0..3u64) {
+    let mut original = explored(&text);
+    (0..200).for_each(|_| _ = original.explore());
+    original.seek_step(at.index(original.step_count()));
+    if !original.is_within_tick() {
+        original.drift_to(Time(original.time().0 + drift * 400));
+    }
+    let mut fresh = Timeline::new(Scenario::parse(&original.run().scenario().text()).unwrap());
+    fresh.seek_moment(original.moment());
+    prop_assert!(fresh.run().world() == original.run().world());
+    prop_assert_eq!((fresh.position(), fresh.view(), fresh.transcript()), (original.position(), original.view(), original.transcript()));
+}
+
+/// Several actions in a row, each at any step or between two events, as the page's buttons make them.
     #[test]
     fn acting_at_any_moment_is_running_the_cut_scenario(
         text in scenario(),
@@ -137,4 +152,42 @@ fn marks_name_moments() {
     assert!(timeline.seek_mark("start"));
     assert!(!timeline.seek_mark("absent"));
     assert_eq!(timeline.time(), Time(2_000_000));
+}
+
+#[test]
+fn a_writes_path_runs_from_its_request_to_the_watch_that_it_fires() {
+    let timeline = explored("client a s1\nclient b s2\nb> stat -w /x\nb> create /other &\na> create /x\na> set /x 2");
+    let zxid = [3, 4].map(|counter| Zxid { epoch: 1, counter }).into_iter().find(|&zxid| {
+        timeline
+            .write_path(zxid)
+            .unwrap()
+            .steps
+            .iter()
+            .any(|&step| format!("{:?}", timeline.step(step)).contains("WatchFired"))
+    });
+    let path = timeline.write_path(zxid.unwrap()).unwrap();
+    let arrows = timeline.arrows(0..timeline.step_count());
+    let on_path = arrows.iter().filter(|arrow| path.steps.contains(&arrow.step));
+    let mut kinds: Vec<&str> = on_path.map(|arrow| arrow.message.kind.unwrap().name()).collect();
+    kinds.sort_unstable();
+    assert_eq!(
+        kinds,
+        ["ACK", "ACK", "COMMIT", "COMMIT", "EVENT", "PROPOSAL", "PROPOSAL", "REPLY", "REQUEST", "REQUEST"]
+    );
+    let events =
+        format!("{:?}", path.steps.iter().map(|&step| &timeline.step(step).unwrap().note.event).collect::<Vec<_>>());
+    assert!(events.contains("Notified") && events.contains("Created /x") && !events.contains("/other"), "{events}");
+}
+
+#[test]
+fn a_message_to_a_server_that_crashes_is_drawn_as_lost() {
+    let timeline = explored("client a s3\na> create /x &\nuntil s3 sends PROPOSAL\ncrash s1\nwait 30m\na> ls /");
+    let arrows = timeline.arrows(0..timeline.step_count());
+    let proposals = arrows.iter().filter(|arrow| arrow.message.kind == Some(MessageKind::Proposal));
+    let lost: Vec<bool> = proposals
+        .filter(|arrow| arrow.message.zxid.unwrap().counter == 2)
+        .map(|arrow| arrow.fate == Fate::Lost)
+        .collect();
+    assert_eq!((lost.len(), lost.iter().filter(|&&lost| lost).count()), (2, 1));
+    assert!(matches!(arrows.last().unwrap().fate, Fate::Arrived(_)));
 }

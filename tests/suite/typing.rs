@@ -25,6 +25,7 @@ fn harmless_differences_change_nothing() {
         CLEAN.replace("> ", ">"),
         CLEAN.replace("alice> ls", "[zk: localhost:2181(CONNECTED) 0] ls"),
         CLEAN.replace("create -e /a 'two words'", "create /a \"two words\" -e"),
+        CLEAN.replace("alice> ls", "[zkshell: 9] ls"),
         CLEAN.trim_end().to_owned(),
     ];
     for variant in variants {
@@ -55,6 +56,9 @@ fn old_and_surprising_forms_get_zkclis_result_and_a_hint() {
         ("set /a v 3\na> get /a", "v", "`-v 3`"),
         ("set /a {\"k\": \"v\"}\na> get /a", "{\"k\":", "single quotes"),
         ("create /b two words", "Acl is not valid : null", "as an ACL"),
+        ("create /c #fff\na> get /c", "null", "begins a comment"),
+        ("create /d 1 digest:alice:secret:r", "Created /d", "digest:alice:aYXlLOpEooaV1cRAvUL1fp9Qt7E="),
+        ("setAcl /a ip:127.0.0.1:r\na> get /a", "Insufficient permission : /a", "192.0.2.101"),
         ("create /x/y", "Node does not exist: /x/y", "parent /x"),
     ] {
         let text = format!("client a\na> create /a\na> {command}");

@@ -2,20 +2,19 @@
 
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
-use zooscope_core::event::{Client, Event, Lock, Recovery, Scene, Service};
-use zooscope_core::{Op, Step};
+
 use zooscope_draw::fill;
-use zooscope_draw::text::{Phrase, label};
+use zooscope_draw::text::{Phrase, label, landmark};
 
 use crate::driver::Driver;
 use crate::player::Player;
 
 /// The pixels of the bar that are not scrubber, and what one letter of a landmark takes.
-const BUTTONS_WIDTH: f64 = 350.0;
+const BUTTONS_WIDTH: f64 = 450.0;
 const LETTER_WIDTH: f64 = 6.5;
 const LANDMARK_STEPS_MAX: usize = 5_000;
 
-pub fn draw(driver: &Driver, player: &Player, markers: Html) -> Html {
+pub fn draw(driver: &Driver, player: &Player, markers: Html, more: Html) -> Html {
     let button = |class, name: Phrase, icon: &'static str, change: fn(&mut Player)| {
         html! {
             <button {class} aria-label={name.text()} title={name.text()} onclick={driver.on::<MouseEvent>(change)}>
@@ -23,7 +22,7 @@ pub fn draw(driver: &Driver, player: &Player, markers: Html) -> Html {
             </button>
         }
     };
-    let (toggle_name, toggle_icon) = if player.is_playing() {
+    let (toggle_name, toggle_icon) = if player.is_playing() || player.is_working() {
         (Phrase::Pause, "M3 2h3.5v12H3zM9.5 2H13v12H9.5z")
     } else {
         (Phrase::Play, "M3.5 1.5l11 6.5-11 6.5z")
@@ -41,8 +40,7 @@ pub fn draw(driver: &Driver, player: &Player, markers: Html) -> Html {
             player.seek_step(first + step);
         });
     };
-    let micros = player.clock() as u64;
-    let clock = format!("{}.{:04} s", micros / 1_000_000, micros % 1_000_000 / 100);
+    let clock = label::clock(player.clock() as u64);
     let remark = match (player.is_endless(), player.is_playing()) {
         _ if player.is_hurrying() => Phrase::Hurrying,
         (false, _) => Phrase::StepOf,
@@ -55,7 +53,7 @@ pub fn draw(driver: &Driver, player: &Player, markers: Html) -> Html {
             { button("icon", Phrase::StepBack, "M3 3h2v10H3zM13 3v10L6 8z", Player::back) }
             { button(if player.waits_for_play() { "icon primary beckoning" } else { "icon primary" }, toggle_name, toggle_icon, toggle) }
             { button("icon", Phrase::StepForward, "M11 3h2v10h-2zM3 3v10l7-5z", Player::glide) }
-            <button class="speed" aria-label={Phrase::Speed.text()} title={Phrase::Speed.text()}
+            <button class="speed" aria-label={format!("{} {speed}", Phrase::Speed)} title={Phrase::Speed.text()}
                 onclick={driver.on::<MouseEvent>(Player::next_speed)}>{ speed }</button>
             <div class="scrubber">
                 <svg aria-hidden="true">
@@ -67,49 +65,55 @@ pub fn draw(driver: &Driver, player: &Player, markers: Html) -> Html {
                 <input type="range" aria-label={Phrase::Timeline.text()} min="0" max={last.to_string()}
                     value={position.to_string()} {oninput} />
             </div>
+            { more }
             <div class={classes!("clock", player.is_hurrying().then_some("hurrying"))}><b>{ clock }</b><small>{ remark }</small></div>
         </div>
     }
 }
 
 pub fn toggle(player: &mut Player) {
-    if player.is_playing() { player.pause() } else { player.play() }
+    if player.is_playing() || player.is_working() { player.pause() } else { player.play() }
 }
 
-/// A dot for each turning point, named where there is room. The latest have first claim to it.
+/// A mark for each turning point, named where there is room. Commits are the commonest, and get what room is left.
 pub fn markers(player: &Player, room: Option<(f64, f64)>) -> Html {
-    let steps = player.timeline().steps(player.first_step()..usize::MAX);
-    let (last, width) = (steps.len() - 1, room.map_or(0.0, |room| room.0 - BUTTONS_WIDTH));
-    let (mut named_from, mut dotted_from) = (f64::MAX, f64::MAX);
-    let landmarks = steps.enumerate().rev().take(LANDMARK_STEPS_MAX).filter_map(|(index, step)| {
-        let (class, phrase) = landmark(step)?;
-        let me = step.note.actor.map(|actor| player.timeline().names().of(actor)).unwrap_or_default();
-        let name = fill!(phrase, me = label::shorten(&me, 8)).to_string();
-        let (x, half) = (width * index as f64 / last.max(1) as f64, label::columns(&name) as f64 * LETTER_WIDTH / 2.0);
-        if x + 8.0 > dotted_from {
-            return None;
+    let (timeline, width) = (
+        player.timeline(),
+        room.map_or(0.0, |room| if room.0 < 560.0 { room.0 - 44.0 } else { room.0 - BUTTONS_WIDTH }),
+    );
+    let steps = || timeline.steps(player.first_step()..usize::MAX);
+    let last = steps().len() - 1;
+    let (mut dots, mut names, mut marks) = (Vec::<f64>::new(), Vec::<(f64, f64)>::new(), Vec::new());
+    for are_commits in [false, true] {
+        for (index, step) in steps().enumerate().rev().take(LANDMARK_STEPS_MAX) {
+            let x = width * index as f64 / last.max(1) as f64;
+            let is_due =
+                landmark::kind(&step.note.event).is_some_and(|(class, _)| (class == "committed") == are_commits);
+            let is_free = || dots.iter().all(|dot| (dot - x).abs() >= 9.0);
+            let Some((class, name)) =
+                (is_due && is_free()).then(|| landmark::of(&step.note, timeline.names())).flatten()
+            else {
+                continue;
+            };
+            dots.push(x);
+            let half = label::columns(&name) as f64 * LETTER_WIDTH / 2.0 + 3.0;
+            let fits = x - half > -18.0
+                && x + half < width + 18.0
+                && names.iter().all(|other| (other.0 - x).abs() > other.1 + half);
+            names.extend(fits.then_some((x, half)));
+            let at = percent(index, last);
+            // Each kind has its shape, for whoever cannot tell the colours apart.
+            let shape = match class {
+                "elected" => "M-5 4l-1-8 3 3 3-4 3 4 3-3-1 8z",
+                "fault" => "M-5-3l2-2 3 3 3-3 2 2-3 3 3 3-2 2-3-3-3 3-2-2 3-3z",
+                "fired" => "M0-5l5 5-5 5-5-5z",
+                "handed" => "M-4-4h8v8h-8z",
+                _ => "M-3.5 0a3.5 3.5 0 1 0 7 0a3.5 3.5 0 1 0-7 0",
+            };
+            marks.push(html! { <svg {class} x={at} y="29"><path d={shape} />{ fits.then(|| html! { <text y="-15">{ name }</text> }) }</svg> });
         }
-        dotted_from = x;
-        let name = (width > 200.0 && x + half < named_from).then(|| {
-            named_from = x - half - 6.0;
-            html! { <text x={percent(index, last)} y="14">{ name }</text> }
-        });
-        Some(html! { <g {class}><circle cx={percent(index, last)} cy="29" r="4.5" />{ name }</g> })
-    });
-    landmarks.collect()
-}
-
-fn landmark(step: &Step) -> Option<(&'static str, Phrase)> {
-    Some(match &step.note.event {
-        Event::Recovery(Recovery::Established { .. }) => ("elected", Phrase::MarkElected),
-        Event::Scene(Scene::ServerCrashed { .. } | Scene::ClientCrashed { .. }) => ("fault", Phrase::MarkCrash),
-        Event::Violation(_) => ("fault", Phrase::MarkBroken),
-        Event::Service(Service::SessionExpired { .. }) => ("fault", Phrase::MarkExpired),
-        Event::Client(Client::Requested { op, .. }) if matches!(**op, Op::Write(_)) => ("written", Phrase::MarkWrite),
-        Event::Client(Client::Notified { .. }) => ("fired", Phrase::MarkWatch),
-        Event::Lock(Lock::Acquired { .. }) => ("written", Phrase::MarkLock),
-        _ => return None,
-    })
+    }
+    marks.into_iter().collect()
 }
 
 fn percent(step: usize, last: usize) -> String {

@@ -5,9 +5,10 @@ use std::rc::{Rc, Weak};
 
 use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
-use web_sys::{CustomEvent, CustomEventInit, Element};
+use web_sys::{CustomEvent, CustomEventInit, Element, MediaQueryList};
 use yew::prelude::*;
 
+use crate::browser;
 use crate::player::Player;
 
 const IDLE_FRAME_MILLIS: u32 = 100;
@@ -26,7 +27,10 @@ pub struct DriverProps {
 struct Shared {
     player: RefCell<Player>,
     host: Element,
+    /// The address of our own page, wherever the element is.
+    home: String,
     looping: bool,
+    stillness: Option<MediaQueryList>,
     visible: Cell<bool>,
     redraw: RefCell<Callback<()>>,
     on_frame: Closure<dyn Fn(f64)>,
@@ -37,13 +41,15 @@ struct Shared {
 }
 
 impl Driver {
-    pub fn new(player: Player, host: Element, looping: bool) -> Self {
+    pub fn new(player: Player, host: Element, home: String) -> Self {
         Self(Rc::new_cyclic(|weak: &Weak<Shared>| {
             let weak = weak.clone();
             Shared {
                 player: RefCell::new(player),
+                looping: host.has_attribute("loop"),
                 host,
-                looping,
+                home,
+                stillness: browser::window().match_media("(prefers-reduced-motion: reduce)").ok().flatten(),
                 visible: Cell::new(true),
                 redraw: RefCell::default(),
                 on_frame: Closure::new(move |now| {
@@ -57,13 +63,24 @@ impl Driver {
     }
 
     pub fn player(&self) -> Ref<'_, Player> {
-        self.0.player.borrow()
+        let player = self.0.player.borrow();
+        player.take_the_floor();
+        player
+    }
+
+    pub fn home(&self) -> &str {
+        &self.0.home
+    }
+
+    pub fn host(&self) -> &Element {
+        &self.0.host
     }
 
     /// The one way to change the player. Listeners run after the change, so they may make another.
     pub fn change<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
         let is_over = |player: &Player| player.is_at_end() && !player.is_playing();
         let (told, was_over) = (self.player().told().1.clone(), is_over(&self.player()));
+        self.0.player.borrow_mut().is_still = self.0.stillness.as_ref().is_some_and(MediaQueryList::matches);
         let result = change(&mut self.0.player.borrow_mut());
         let (stepped, ended) = (*self.player().told().1 != told, !was_over && is_over(&self.player()));
 
@@ -111,8 +128,7 @@ impl Driver {
 
     fn request_frame(&self) {
         if self.0.awaiting_frame.replace(Some(self.clone())).is_none() {
-            let window = web_sys::window().unwrap_throw();
-            window.request_animation_frame(self.0.on_frame.as_ref().unchecked_ref()).unwrap_throw();
+            browser::window().request_animation_frame(self.0.on_frame.as_ref().unchecked_ref()).unwrap_throw();
         }
     }
 

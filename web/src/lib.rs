@@ -4,8 +4,12 @@
 
 #[cfg(feature = "app")]
 mod app;
+mod browser;
 mod controls;
 mod driver;
+mod failure;
+#[cfg(feature = "app")]
+mod link;
 mod player;
 mod theatre;
 
@@ -15,7 +19,7 @@ use web_sys::{CssStyleSheet, Element, ShadowRoot};
 use yew::AppHandle;
 use zooscope_core::scenario::{Error, Scenario};
 use zooscope_draw::fill;
-use zooscope_draw::text::Phrase;
+use zooscope_draw::text::{Language, Phrase, problem};
 
 #[cfg(feature = "app")]
 use crate::app::App as Root;
@@ -34,6 +38,8 @@ const STYLES: &[&str] = &[
 /// What `zooscope run` prints. Where that would fail, this throws.
 #[wasm_bindgen]
 pub fn run(text: &str) -> Result<String, JsValue> {
+    Language::English.speak();
+    failure::about_to_run(text.to_owned());
     let report = Scenario::parse(text).map_err(|error| to_js(&error))?.run();
     let Some(error) = report.error.as_ref().map(to_js) else { return Ok(report.transcript()) };
     js_sys::Reflect::set(&error, &"transcript".into(), &report.transcript().into())?;
@@ -50,20 +56,43 @@ pub struct Scope {
 impl Scope {
     /// Draws into `mount`, a fresh element in the shadow root.
     #[wasm_bindgen(constructor)]
-    pub fn new(shadow: &ShadowRoot, mount: Element, text: &str, looping: bool) -> Result<Scope, JsValue> {
+    pub fn new(
+        shadow: &ShadowRoot,
+        mount: Element,
+        text: &str,
+        language: &str,
+        home: String,
+    ) -> Result<Scope, JsValue> {
+        Language::of(language).speak();
         let scenario = Scenario::parse(text).map_err(|error| to_js(&error))?;
         // A strict content security policy blocks <style>, but not this.
         let sheet = CssStyleSheet::new()?;
         sheet.replace_sync(&STYLES.concat())?;
         js_sys::Reflect::set(shadow, &"adoptedStyleSheets".into(), &js_sys::Array::of1(&sheet))?;
 
-        let driver = Driver::new(Player::new(scenario, cfg!(feature = "app")), shadow.host(), looping);
+        let driver = Driver::new(Player::new(scenario, cfg!(feature = "app")), shadow.host(), home);
         let root = yew::Renderer::<Root>::with_root_and_props(mount, DriverProps { driver: driver.clone() }).render();
         Ok(Self { driver, root })
     }
 
     pub fn play(&self) {
         self.driver.change(Player::play);
+    }
+
+    /// Plays, unless the user has asked for less motion. The app then goes to the moment that its address names, if any.
+    pub fn autoplay(&self) {
+        self.driver.change(|player| {
+            if !player.is_still {
+                player.play()
+            }
+        });
+        #[cfg(feature = "app")]
+        app::arrive(&self.driver);
+    }
+
+    #[wasm_bindgen(js_name = setLanguage)]
+    pub fn set_language(&self, tag: &str) {
+        self.driver.change(|player| player.set_language(Language::of(tag)));
     }
 
     pub fn pause(&self) {
@@ -130,7 +159,7 @@ impl Scope {
 
 /// A JavaScript `Error` that also has the `line`.
 fn to_js(error: &Error) -> JsValue {
-    let value = js_sys::Error::new(&error.to_string());
+    let value = js_sys::Error::new(&problem::error(error));
     js_sys::Reflect::set(&value, &"line".into(), &(error.line as u32).into())
         .map_or_else(|failure| failure, |_| value.into())
 }

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
-use zooscope_core::Host;
+
 use zooscope_core::view::View;
-use zooscope_draw::Stage;
+use zooscope_draw::text::{Phrase, label};
+use zooscope_draw::{Pick, Stage, fill};
 
 use crate::controls;
 use crate::driver::Driver;
@@ -20,9 +21,15 @@ pub struct TheatreProps {
     /// Differs on every frame, since the player changes behind the driver's back.
     pub frame: Frame,
     #[prop_or_default]
-    pub selected: Option<Host>,
+    pub selected: Option<Pick>,
     #[prop_or_default]
-    pub on_select: Option<Callback<Host>>,
+    pub on_select: Option<Callback<Pick>>,
+    /// For a projector: the stage is laid out for this many pixels of height, and then magnified.
+    #[prop_or_default]
+    pub height: Option<f64>,
+    /// More controls.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 pub struct Frame;
@@ -46,22 +53,32 @@ pub fn Theatre(props: &TheatreProps) -> Html {
     let room = use_node_ref();
     let size = use_size(room.clone());
     let player = driver.player();
-    let markers =
-        use_memo((player.timeline().step_count(), player.told().1.clone(), size), |_| controls::markers(&player, size));
+    let markers = use_memo(
+        (player.timeline().step_count(), Rc::as_ptr(player.timeline().run().scenario()), player.language(), size),
+        |_| controls::markers(&player, size),
+    );
 
     let stage = size.map(|size| {
-        let (step, time) = (player.told().1.clone(), player.clock());
-        html! { <Stage view={view.clone()} {step} {time} {size} selected={*selected} on_select={on_select.clone()} /> }
+        let step = player.told().1.clone();
+let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
+let zoom = props.height.map_or(1.0, |height| (size.1 / height).max(1.0));
+let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
+        html! { <Stage view={view.clone()} {step} {time} {size} {language} selected={selected.clone()} on_select={on_select.clone()} /> }
     });
     let caption = match player.failure() {
+        _ if player.is_working() => {
+            fill!(Phrase::Working, time = label::clock(player.timeline().head().now().0)).html()
+        }
         Some(failure) => html! { <span class="failure">{ failure }</span> },
         None => player.caption().html(),
     };
+    // A screen reader could not keep up.
+    let is_hasty = player.is_working() || (player.is_playing() && player.speed() > 1.0);
     html! {
         <div class="theatre" tabindex="-1" onkeydown={on_key(driver)}>
             <div class="room" ref={room}>{ stage }</div>
-            <div class="caption" aria-live={if player.is_playing() { "off" } else { "polite" }}><p>{ caption }</p></div>
-            { controls::draw(driver, &player, Html::clone(&markers)) }
+            <div class="caption" aria-live={if is_hasty { "off" } else { "polite" }} aria-atomic="true"><p>{ caption }</p></div>
+            { controls::draw(driver, &player, Html::clone(&markers), props.children.clone()) }
         </div>
     }
 }
@@ -99,9 +116,10 @@ pub fn use_size(node: NodeRef) -> Option<(f64, f64)> {
 fn on_key(driver: &Driver) -> Callback<KeyboardEvent> {
     let driver = driver.clone();
     Callback::from(move |event: KeyboardEvent| {
-        let on_button = event.target_dyn_into::<Element>().is_some_and(|target| target.local_name() == "button");
+        let target = event.target_dyn_into::<Element>().map(|target| target.local_name()).unwrap_or_default();
+        let on_button = target == "button";
         let change = match event.key().as_str() {
-            _ if event.alt_key() || event.ctrl_key() || event.meta_key() => return,
+            _ if target == "select" || event.alt_key() || event.ctrl_key() || event.meta_key() => return,
             "ArrowRight" => Player::glide,
             "ArrowLeft" => Player::back,
             " " if on_button => return event.stop_propagation(),

@@ -127,7 +127,7 @@ impl Reached {
             Event::Service(Service::Refused { cause: Refusal::Behind { .. }, .. }) => {
                 reach(HardCase::ClientAhead, true)
             }
-            Event::Service(Service::WatchFired { missed, .. }) => reach(HardCase::WatchCaughtUp, *missed),
+            Event::Service(Service::WatchFired { zxid, .. }) => reach(HardCase::WatchCaughtUp, zxid.is_none()),
             &Event::Service(Service::SessionExpired { session, .. }) => {
                 let mut owners =
                     world.clients().map(|(_, _, shell)| shell).filter(|shell| shell.client().session == Some(session));

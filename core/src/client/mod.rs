@@ -282,7 +282,7 @@ impl Client {
     fn send_request(&mut self, index: usize, out: &mut Outbox) {
         if let Link::Connected(_) = self.link {
             let Request { xid, op, .. } = self.requests[index].clone();
-            out.emit(Event::Requested { server: self.server(), op: op.clone() });
+            out.emit(Event::Requested { server: self.server(), xid, op: op.clone() });
             self.send(ClientPacket::Request { xid, op }, out);
         }
     }

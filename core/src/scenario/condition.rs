@@ -5,10 +5,10 @@ use crate::ids::{ClientId, Host, ServerId};
 use crate::names::MessageKind;
 use crate::recipes::Contender;
 use crate::scenario::cast::Cast;
-use crate::scenario::error::Problem;
+use crate::scenario::error::{Obstacle, Problem};
 use crate::scenario::script::{Condition, Scenario, Target};
 use crate::scenario::words::{self, Words};
-use crate::shell::Thread;
+use crate::shell::{Shell, Thread};
 use crate::sim::{Power, World};
 use crate::tree::Path;
 use crate::zab::ServerState;
@@ -25,7 +25,7 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     if target == Target::Leader && words.rest.is_empty() {
         return Ok(Condition::Leader);
     }
-    words.form = "s2 is leader`, `s3 receives ACK`, `s1 sends COMMIT`, `s1 logs` or `alice holds /locks";
+    words.form = "s2 is leader`, `s3 receives ACK`, `s1 sends COMMIT`, `s1 logs`, `alice holds /locks";
     let verb = words::keyword(
         "condition",
         &words.need("a verb")?,
@@ -136,7 +136,7 @@ fn client_is(world: &World, id: ClientId, state: &str) -> bool {
 }
 
 /// The likeliest reason why something that `subject` was to do, or a `lock` that it wanted, never came.
-pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock: Option<&Path>) -> String {
+pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock: Option<&Path>) -> Obstacle {
     let name = |host| match host {
         Host::Server(server) => server.to_string(),
         Host::Client(client) => scenario.clients[client.index()].to_string(),
@@ -150,38 +150,33 @@ pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock:
     let held_disk = config.servers().find(|&server| world.machine(server).disk.held);
 
     if let Some(subject) = subject.filter(|&subject| world.machine(subject).power != Power::Up) {
-        format!("{} is {}", name(subject), if world.machine(subject).power == Power::Down { "down" } else { "paused" })
+        if world.machine(subject).power == Power::Down {
+            Obstacle::Down(name(subject))
+        } else {
+            Obstacle::Paused(name(subject))
+        }
     } else if running < config.quorum().into() {
-        format!("{running} of {} voters are running, and a quorum is {}", config.voters, config.quorum())
+        Obstacle::NoQuorum { running, voters: config.voters, quorum: config.quorum() }
     } else if let Some(holder) =
         lock.and_then(|path| believers(world, path, Thread::is_holding).find(|&holder| Some(holder.into()) != subject))
     {
-        format!("{} holds the lock; end the `lock` line with `&` to go on without it", name(holder.into()))
+        Obstacle::Holder(name(holder.into()))
     } else if let Some(link) = stalled {
-        format!(
-            "the link from {} to {} is {}",
-            name(link.from),
-            name(link.to),
-            if link.cut { "cut by a partition" } else { "held" }
-        )
+        (if link.cut { Obstacle::Cut } else { Obstacle::Held })(name(link.from), name(link.to))
     } else if let Some(server) = held_disk {
-        format!("the disk of {server} is held")
-    } else if let Some(shell) = subject.and_then(|subject| world.machine(subject).shell()) {
-        let server = shell.client().server();
-        match shell.client().state {
-            KeeperState::SyncConnected => format!("the client is connected to {server}, and its session is alive"),
+        Obstacle::DiskHeld(server)
+    } else if let Some(client) = subject.and_then(|subject| world.machine(subject).shell()).map(Shell::client) {
+        let server = client.server();
+        match client.state {
+            KeeperState::SyncConnected => Obstacle::Connected(server),
             KeeperState::Disconnected if role(world, server) == "leader" && !config.leader_serves => {
-                format!("{server} leads, and leaderServes=no")
+                Obstacle::LeaderServesNo(server)
             }
-            KeeperState::Disconnected => {
-                format!("the client is not connected; it last tried {server} ({})", role(world, server))
-            }
-            KeeperState::Expired | KeeperState::Closed | KeeperState::AuthFailed => {
-                "the client's session has ended".to_owned()
-            }
+            KeeperState::Disconnected => Obstacle::Disconnected(server, role(world, server)),
+            KeeperState::Expired | KeeperState::Closed | KeeperState::AuthFailed => Obstacle::SessionEnded,
         }
     } else {
         let roles: Vec<String> = config.servers().map(|server| format!("{server} {}", role(world, server))).collect();
-        format!("nothing led to it, and the servers are {}", roles.join(", "))
+        Obstacle::Nothing(roles.join(", "))
     }
 }

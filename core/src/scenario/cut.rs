@@ -35,6 +35,13 @@ impl Run {
         text
     }
 
+    /// Whether acting now would drop statements that have not begun.
+    pub fn has_statements_ahead(&self) -> bool {
+        let under_way = self.activity != Activity::Ready
+            && self.current().is_some_and(|placed| self.repeats_done + 1 >= placed.times);
+        self.statement + usize::from(under_way) < self.scenario.statements.len()
+    }
+
     /// If an `until … or` is under way: it, and the lines that follow it before any `wait`.
     pub fn errand(&self) -> String {
         if !matches!(self.activity, Activity::Until(Some(_))) {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
+use crate::ids::ServerId;
 use crate::scenario::limits;
 use crate::tree::PathError;
 
@@ -44,6 +45,8 @@ pub enum Problem {
     BadDuration(String),
     #[error("{0}")]
     BadPath(#[from] PathError),
+    #[error("`;` needs a space on each side, or it is part of `{0}`")]
+    SemicolonTouches(String),
     #[error("the quote {0} is never closed")]
     UnclosedQuote(char),
     #[error(
@@ -72,7 +75,7 @@ pub enum Problem {
     #[error("expected `{0}`, which does not hold{1}")]
     Unmet(String, String),
     #[error("gave up on `{awaited}` after 10 simulated minutes: {obstacle}")]
-    GaveUp { awaited: String, obstacle: String },
+    GaveUp { awaited: String, obstacle: Obstacle },
     #[error("there is no leader at this moment; put `until leader` first")]
     NoLeader,
     #[error("nothing can be delivered: no message or flush is on its way there, or a partition is")]
@@ -81,6 +84,36 @@ pub enum Problem {
     TimerNotRunning(String),
     #[error("{0} has not synced with a leader since it started")]
     NeverSynced(String),
+}
+
+/// The likeliest reason why a wait never ended.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum Obstacle {
+    #[error("{0} is down")]
+    Down(String),
+    #[error("{0} is paused")]
+    Paused(String),
+    #[error("{running} of {voters} voters are running, and a quorum is {quorum}")]
+    NoQuorum { running: usize, voters: u8, quorum: u8 },
+    #[error("{0} holds the lock; end the `lock` line with `&` to go on without it")]
+    Holder(String),
+    #[error("the link from {0} to {1} is cut by a partition")]
+    Cut(String, String),
+    #[error("the link from {0} to {1} is held")]
+    Held(String, String),
+    #[error("the disk of {0} is held")]
+    DiskHeld(ServerId),
+    #[error("the client is connected to {0}, and its session is alive")]
+    Connected(ServerId),
+    #[error("{0} leads, and leaderServes=no")]
+    LeaderServesNo(ServerId),
+    #[error("the client is not connected; it last tried {0} ({1})")]
+    Disconnected(ServerId, &'static str),
+    #[error("the client's session has ended")]
+    SessionEnded,
+    #[error("nothing led to it, and the servers are {0}")]
+    Nothing(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Error)]
@@ -122,6 +155,14 @@ pub enum Advice {
         "that is what zkCli prints; Zooscope also has `multi`, Curator's options and the recipes (docs/commands.md)"
     )]
     MoreCommands,
+    #[error("a word that starts with `#` begins a comment; put it in quotes if it is data")]
+    HashIsComment,
+    #[error(
+        "a digest ACL holds a hash, not the password; for that password write `digest:{0}`, or use `addauth` and `auth::`"
+    )]
+    DigestUnhashed(String),
+    #[error("clients here are at 192.0.2.101 and up, in the order declared, so `{0}` is none of them")]
+    AddressUnused(String),
     #[error("the parent {0} does not exist; create it first, or add `--parents`")]
     ParentMissing(String),
 }

@@ -1,6 +1,7 @@
 //! The scenario language: the one text format behind the buttons, the console, the tests and the figures.
 
 mod cast;
+mod chinese;
 mod clients;
 mod commands;
 mod condition;
@@ -11,17 +12,19 @@ mod instant;
 mod limits;
 mod live;
 mod parse;
+mod probe;
 mod report;
 mod run;
 mod script;
 mod vocabulary;
 mod words;
 
-pub use error::{Advice, Error, Hint, Limit, Problem};
+pub use error::{Advice, Error, Hint, Limit, Obstacle, Problem};
+pub use probe::Probe;
 pub use report::Report;
 pub use run::{Output, Run};
-pub use script::Scenario;
-pub use vocabulary::{command_forms, in_background, is_meant_as_command, statement_forms};
+pub use script::{Scenario, Setup};
+pub use vocabulary::{after_zkcli_prompt, command_forms, in_background, is_meant_as_command, statement_forms};
 
 pub(crate) use live::Live;
 pub(crate) use report::render;

@@ -8,6 +8,7 @@ use crate::names::{Rule, TimerKind};
 use crate::scenario::cast::{self, Cast};
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scenario, Statement, Target};
+use crate::scenario::vocabulary::after_zkcli_prompt;
 use crate::scenario::words::{self, Words};
 use crate::scenario::{clients, commands, condition, header, limits};
 use crate::shell::Action;
@@ -217,7 +218,7 @@ impl Parser {
 
     /// Takes `alice>`, or a prompt pasted from zkCli, off the front.
     fn prompt<'a>(&mut self, code: &'a str) -> Result<Option<(ClientId, &'a str)>, Problem> {
-        if let Some((_, command)) = code.strip_prefix("[zk:").and_then(|rest| rest.split_once(']')) {
+        if let Some(command) = after_zkcli_prompt(code) {
             if self.cast.names.is_empty() {
                 self.code("client alice", None)?;
             }
@@ -239,7 +240,11 @@ impl Parser {
         let mut words = Words::split(text, &mut self.advice)?;
         let background = words.take_ampersand();
         // A bare prompt, as at the end of a pasted session, does nothing in zkCli either.
-        let Some(text) = words.rest.back().map(|word| &text[..word.end]) else { return Ok(()) };
+        let Some((text, comment)) = words.rest.back().map(|word| text.split_at(word.end)) else { return Ok(()) };
+        if comment.trim().strip_prefix('#').is_some_and(|rest| !rest.is_empty() && !rest.contains(char::is_whitespace))
+        {
+            self.advice.push(Advice::HashIsComment);
+        }
         let command = commands::parse(text, words, &mut self.advice).map_err(|problem| match problem {
             Problem::Unknown { what: "command", word, .. } if FORMS.iter().any(|form| first_word(form).0 == word) => {
                 Problem::NeedlessPrompt(word)

@@ -25,6 +25,8 @@ pub struct Run {
     pub(crate) scenario: Rc<Scenario>,
     pub(crate) world: World,
     pub(crate) ticks: u64,
+    /// How many of them ran at the present microsecond. Statements take no time, so there may be several.
+    pub(crate) ticks_now: u32,
     /// The statement that is running or is next, and how many of its repeats are done.
     pub(crate) statement: usize,
     pub(super) repeats_done: u32,
@@ -91,6 +93,7 @@ impl Run {
             world: World::boot(scenario.config, scenario.seed, scenario.offline, &mut out.notes),
             scenario,
             ticks: 0,
+            ticks_now: 0,
             statement: 0,
             repeats_done: 0,
             activity: Activity::Ready,
@@ -108,6 +111,17 @@ impl Run {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    pub fn scenario(&self) -> &Rc<Scenario> {
+        &self.scenario
+    }
+
+    /// The lines that the transcript has yet to reach.
+    pub fn lines_ahead(&self) -> impl Iterator<Item = &str> {
+        self.scenario.lines[if self.current().is_some() { self.lines_printed } else { self.scenario.lines.len() }..]
+            .iter()
+            .map(|line| &*line.text)
     }
 
     /// How many ticks have run.
@@ -143,11 +157,13 @@ impl Run {
         if self.next_time().is_none() {
             return;
         }
+        let before = self.now();
         self.ticks += 1;
         if let Err(problem) = self.try_tick(out) {
             let line = self.current().map_or(0, |placed| self.scenario.lines[placed.line].number);
             self.error = Some(Error { line, problem });
         }
+        self.ticks_now = if self.now() == before { self.ticks_now + 1 } else { 1 };
     }
 
     /// Returns the error, if there is one, and lets the run go on without the statement that caused it.
@@ -160,8 +176,13 @@ impl Run {
     /// What a `wait` that ended now would print.
     pub(super) fn unreported(&self) -> impl Iterator<Item = String> {
         let by_client = self.news.iter().zip(&self.scenario.clients);
-        by_client
-            .flat_map(|(news, name)| news.replies.iter().chain(&news.events).map(move |line| format!("{name}: {line}")))
+        by_client.flat_map(|(news, name)| {
+            news.replies
+                .iter()
+                .chain(&news.events)
+                .flat_map(|text| text.split('\n'))
+                .map(move |line| format!("{name}: {line}"))
+        })
     }
 
     pub(super) fn current(&self) -> Option<&Placed> {
@@ -237,7 +258,10 @@ impl Run {
             let (Some(Host::Client(client)), Event::Client(event)) = (note.actor, &note.event) else { continue };
             match event {
                 ClientEvent::Finished { id, lines, result, .. } if self.activity == Activity::Replying(*id) => {
-                    out.transcript.extend(lines.iter().cloned().map(Entry::Answer));
+                    // Data can have line breaks, and each line of an answer needs its `#>`.
+                    out.transcript.extend(
+                        lines.iter().flat_map(|text| text.split('\n')).map(|line| Entry::Answer(line.to_owned())),
+                    );
                     out.hints.extend(result.as_ref().as_ref().err().and_then(|&code| self.hint_for(code)));
                     self.activity = Activity::Waiting(self.now() + SETTLE);
                 }

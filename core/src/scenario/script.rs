@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::client::curator::Settings;
 use crate::config::Config;
 use crate::ids::{ClientId, Host, ServerSet};
-use crate::names::{MessageKind, TimerKind};
+use crate::names::{MessageKind, Rule, TimerKind};
 use crate::scenario::error::Hint;
 use crate::shell::Command;
 use crate::time::Duration;
@@ -23,6 +23,18 @@ pub struct Scenario {
     pub(crate) lines: Vec<Line>,
     pub(crate) statements: Vec<Placed>,
     pub(crate) hints: Vec<Hint>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Setup {
+    pub voters: u8,
+    pub observers: u8,
+    pub tick_time: Duration,
+    pub init_limit: u32,
+    pub sync_limit: u32,
+    pub seed: u64,
+    pub broken_rules: Vec<Rule>,
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +153,26 @@ impl Scenario {
         &self.hints
     }
 
-    pub(crate) fn has_mark(&self, name: &str) -> bool {
+    /// Every line but the answers.
+    pub fn text(&self) -> String {
+        self.text_before(self.lines.len())
+    }
+
+    /// The statements that describe the ensemble, as values.
+    pub fn setup(&self) -> Setup {
+        let Config { voters, observers, tick_time, init_limit, sync_limit, .. } = self.config;
+        Setup {
+            voters,
+            observers,
+            tick_time,
+            init_limit,
+            sync_limit,
+            seed: self.seed,
+            broken_rules: self.config.broken_rules().collect(),
+        }
+    }
+
+    pub fn has_mark(&self, name: &str) -> bool {
         self.statements.iter().any(|placed| matches!(&placed.statement, Statement::Mark(mark) if **mark == *name))
     }
 

@@ -24,6 +24,11 @@ pub fn is_meant_as_command(word: &str) -> bool {
     commands::is_command(word) || (is_slip && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
+/// What follows a prompt such as `[zk: localhost:2181(CONNECTED) 0]`, or the `[zkshell: 0]` of ZooKeeper's own guide.
+pub fn after_zkcli_prompt(line: &str) -> Option<&str> {
+    Some(line.strip_prefix("[zk:").or_else(|| line.strip_prefix("[zkshell:"))?.split_once(']')?.1)
+}
+
 /// The command line with a final `&`, ahead of any comment.
 pub fn in_background(line: &str) -> String {
     match Words::split(line, &mut Vec::new()).ok().and_then(|mut words| words.rest.pop_back()) {

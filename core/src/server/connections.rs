@@ -91,7 +91,7 @@ impl Service {
         out.emit(Event::WatchesRestored { session: connection.session });
         for (kind, path) in watches {
             match watches::missed(kind, &path, last_zxid_seen, &peer.me.database.tree) {
-                Some(event) => connection.notify(event, path, kind, true, out),
+                Some(event) => connection.notify(event, path, kind, None, out),
                 None => connection.watches.add(kind, path),
             }
         }
@@ -115,8 +115,8 @@ impl Service {
 
 impl Connection {
     /// Events share the replies' connection, so a client hears of a change before any reply that shows it.
-    pub(super) fn notify(&self, kind: EventType, path: Path, watch: WatchKind, missed: bool, out: &mut Outbox) {
-        out.emit(Event::WatchFired { session: self.session, kind, path: path.clone(), watch, missed });
+    pub(super) fn notify(&self, kind: EventType, path: Path, watch: WatchKind, zxid: Option<Zxid>, out: &mut Outbox) {
+        out.emit(Event::WatchFired { session: self.session, kind, path: path.clone(), watch, zxid });
         out.send(self.socket, ServerPacket::Notification(kind, path));
     }
 }

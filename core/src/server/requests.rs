@@ -54,7 +54,7 @@ impl Service {
                     primary.submit(peer, Owner::Leader, &Asker { session, cxid: xid, identities }, write, out);
                 }
                 (_, _, Role::Learning(learner)) => {
-                    out.emit(Event::Forwarded { session, op: op.clone(), leader: learner.leader });
+                    out.emit(Event::Forwarded { session, cxid: xid, op: op.clone(), leader: learner.leader });
                     relay(peer, Relay::Request { session, cxid: xid, op: op.clone(), identities: identities.0 }, out);
                 }
                 _ => {}
@@ -87,7 +87,7 @@ impl Service {
                 if let Some(watch) = connection.watches.trigger(event, &path)
                     && connection.identities.require(&acl, Perms::READ).is_ok()
                 {
-                    connection.notify(event, path.clone(), watch, false, out);
+                    connection.notify(event, path.clone(), watch, Some(txn.zxid), out);
                 }
             }
         }

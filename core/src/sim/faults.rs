@@ -99,7 +99,9 @@ impl World {
         let Some(to) = to else {
             let flushing = self.machine(from).disk.flush.is_some();
             if flushing {
+                let (told, serial) = (notes.len(), self.packets_sent);
                 self.finish_flush(self.index(from), notes);
+                self.note_if_unremarked(told, serial, from, Scene::Flushed, notes);
             }
             return flushing;
         };
@@ -110,7 +112,12 @@ impl World {
         }
         // Any handshake ahead of the message has to arrive first.
         let message = packets.iter().position(|packet| matches!(packet.payload, Payload::Data(_)));
+        let kind = message.and_then(|index| {
+            if let Payload::Data(message) = &packets[index].payload { Some(message.kind()) } else { None }
+        });
+        let (told, serial) = (notes.len(), self.packets_sent);
         (0..=message.unwrap_or(0)).for_each(|_| self.arrive(link, notes));
+        self.note_if_unremarked(told, serial, to, Scene::Delivered { from, kind }, notes);
         true
     }
 
@@ -144,6 +151,13 @@ impl World {
             let broken = machine.sockets.iter().filter(|socket| socket.peer == to);
             machine.inbox.extend(broken.map(|&socket| Stimulus::Input(Input::Closed(socket))));
             self.rebook(index);
+        }
+    }
+
+    /// What is chosen by hand gets a caption, even if it is routine.
+    fn note_if_unremarked(&self, told: usize, serial: u64, actor: Host, event: Scene, notes: &mut Vec<Note>) {
+        if notes.len() == told {
+            notes.push(Note { time: self.now, actor: Some(actor), event: event.into(), serial });
         }
     }
 

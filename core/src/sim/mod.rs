@@ -42,6 +42,8 @@ pub struct World {
     pub(crate) links: Vec<Link>,
     agenda: Agenda,
     pub(crate) latest: Latest,
+    /// The serial of the last message to reach a connection that was open.
+    pub(crate) last_arrived: Option<u64>,
     pub(crate) checker: Checker,
     pub(crate) outside: Outside,
     violations_told: usize,
@@ -95,6 +97,7 @@ impl World {
             links: Vec::new(),
             agenda: Agenda::default(),
             latest: Latest::default(),
+            last_arrived: None,
             checker: Checker::new(config),
             outside: Outside::default(),
             violations_told: 0,
@@ -119,6 +122,11 @@ impl World {
         // `Booted` says this once for all of them.
         notes.extend(first.into_iter().filter(|note| !matches!(note.event, Event::Election(Election::Began { .. }))));
         world
+    }
+
+    /// A client is not there before its statement has run.
+    pub(crate) fn has(&self, host: Host) -> bool {
+        self.index(host) < self.machines.len()
     }
 
     pub(crate) fn machine(&self, host: impl Into<Host>) -> &Machine {

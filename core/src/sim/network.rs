@@ -69,7 +69,12 @@ impl World {
                 Input::Accepted(socket)
             }
             Payload::SynAck => Input::Connected(socket),
-            Payload::Data(message) => Input::Received(socket, message),
+            Payload::Data(message) => {
+                if self.machines[index].sockets.iter().any(|open| open.id == socket.id) {
+                    self.last_arrived = Some(packet.serial);
+                }
+                Input::Received(socket, message)
+            }
             Payload::Fin => Input::Closed(socket),
         };
         self.offer(index, Stimulus::Input(input), notes);

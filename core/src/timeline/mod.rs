@@ -4,12 +4,16 @@
 //! Everything between comes back by replay, since a run is a pure function of its scenario.
 
 mod journal;
+mod moment;
 mod steps;
+mod trace;
 
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use moment::Moment;
 pub use steps::Step;
+pub use trace::{Arrow, Fate, WritePath};
 
 use crate::event::{Event, Scene};
 use crate::ids::ServerId;
@@ -143,6 +147,13 @@ impl Timeline {
         self.seek_tick(self.end.unwrap_or(self.head.ticks));
     }
 
+    /// Whether the run has been explored as far as this mark.
+    pub fn has_explored(&self, mark: &str) -> bool {
+        self.asides
+            .items(0..usize::MAX)
+            .any(|aside| matches!(&aside.event, Event::Scene(Scene::Marked(name)) if **name == *mark))
+    }
+
     /// Returns whether the scenario has such a mark, and its run gets there.
     pub fn seek_mark(&mut self, name: &str) -> bool {
         let is_mark = |aside: &Note| matches!(&aside.event, Event::Scene(Scene::Marked(mark)) if **mark == *name);
@@ -180,25 +191,23 @@ impl Timeline {
                 && (run.statement < self.shown.statement || run.is_between_statements())
         };
         let kept = self.checkpoints.iter().rposition(is_intact).unwrap_or(0);
-        let mut trial = self.checkpoints[kept].continued_by(scenario.clone());
-        let mut out = Output::default();
-        while !trial.is_finished() && (trial.statement < first_new || trial.next_time() == Some(trial.now())) {
-            trial.tick(&mut out);
-            out.notes.clear();
-        }
-        if let Some(error) = trial.error() {
-            return Err(renumber(error.clone()));
-        }
+        let (old_scenario, old_moment) = (self.head.scenario.clone(), self.moment());
 
         self.rewind_history(kept, &scenario);
         while self.head.statement < first_new && self.explore() {}
         let earlier_steps = self.steps.len();
-        while self.head.ticks < trial.ticks && self.explore() {}
+        // Every new line that takes no time runs now, so that a second action cannot cut the first in half.
+        while !self.head.is_finished() && self.head.next_time() == Some(self.head.now()) && self.explore() {}
+        if let Some(error) = self.head.error().cloned() {
+            self.rewind_history(kept, &old_scenario);
+            self.seek_moment(old_moment);
+            return Err(renumber(error));
+        }
         if self.head.is_between_statements() && self.checkpoints.last().is_some_and(|last| last.ticks < self.head.ticks)
         {
             self.checkpoints.push(self.head.clone());
         }
-        // Every new line has taken effect, so that a second action cannot cut the first in half.
+        self.shown = self.head.clone();
         self.seek_tick(self.head.ticks);
         if self.steps.get(earlier_steps).is_some_and(|first| first.0 == self.shown.ticks) {
             self.steps_shown = earlier_steps + 1;
@@ -211,6 +220,13 @@ impl Timeline {
     pub fn transcript(&self) -> String {
         let entries = self.transcript.up_to(self.shown.ticks);
         render(&self.shown.scenario, entries) + &self.shown.free_run(self.time)
+    }
+
+    /// The end of that: its last `count` lines, or a few more.
+    pub fn transcript_tail(&self, count: usize) -> String {
+        let end = self.transcript.count_to(self.shown.ticks);
+        render(&self.shown.scenario, self.transcript.items(end.saturating_sub(count)..end))
+            + &self.shown.free_run(self.time)
     }
 
     /// What has been typed at the clients' prompts and printed there, up to the moment shown.
@@ -228,6 +244,13 @@ impl Timeline {
         let hidden_from =
             self.step(self.steps_shown).filter(|_| self.is_within_tick()).map_or(u64::MAX, |next| next.sent().start);
         View::of(&self.shown.world, &self.names, self.time, hidden_from)
+    }
+
+    /// The world as it was before the tick of the latest step shown.
+    pub fn before_step(&self) -> (Run, View) {
+        let run = self.replayed(self.steps.get(self.position()).map_or(0, |step| step.0.saturating_sub(1)));
+        let view = View::of(&run.world, &self.names, run.now(), u64::MAX);
+        (run, view)
     }
 
     /// Whether the newest tree that any running server has served has this node.
@@ -254,17 +277,24 @@ impl Timeline {
     fn seek_tick(&mut self, tick: u64) {
         while self.head.ticks < tick && self.explore() {}
         let tick = tick.min(self.head.ticks);
-        let nearest = &self.checkpoints[self.checkpoints.partition_point(|run| run.ticks <= tick) - 1];
-        if !(nearest.ticks..=tick).contains(&self.shown.ticks) {
-            self.shown = nearest.continued_by(self.head.scenario.clone());
-        }
-        let mut out = Output::default();
-        while self.shown.ticks < tick {
-            self.shown.tick(&mut out);
-            out.notes.clear();
+        if (self.checkpoint_before(tick).ticks..=tick).contains(&self.shown.ticks) {
+            catch_up(&mut self.shown, tick);
+        } else {
+            self.shown = self.replayed(tick);
         }
         self.time = self.shown.now();
         self.steps_shown = self.steps.count_to(tick);
+    }
+
+    /// The run at a tick that has been explored.
+    fn replayed(&self, tick: u64) -> Run {
+        let mut run = self.checkpoint_before(tick).continued_by(self.head.scenario.clone());
+        catch_up(&mut run, tick);
+        run
+    }
+
+    fn checkpoint_before(&self, tick: u64) -> &Run {
+        &self.checkpoints[self.checkpoints.partition_point(|run| run.ticks <= tick) - 1]
     }
 
     fn rewind_history(&mut self, checkpoint: usize, scenario: &Rc<Scenario>) {
@@ -293,5 +323,13 @@ impl Timeline {
         if self.head.is_finished() {
             self.end.get_or_insert(tick);
         }
+    }
+}
+
+fn catch_up(run: &mut Run, tick: u64) {
+    let mut out = Output::default();
+    while run.ticks < tick {
+        run.tick(&mut out);
+        out.notes.clear();
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::api::{Op, Xid};
 use crate::event::{Client, Event, Lock, Scene, Service};
 use crate::sim::Note;
 
@@ -10,6 +11,8 @@ use crate::sim::Note;
 pub struct Step {
     pub note: Note,
     sent_until: u64,
+    /// The write that it sent, if it is a client's. A recipe's request is no step of its own.
+    pub(super) request: Option<Xid>,
 }
 
 impl Step {
@@ -23,7 +26,17 @@ impl Step {
 pub fn steps_of(tick: &[Note], packets_sent: u64) -> impl Iterator<Item = Step> {
     let mut notes = tick.iter().filter(|note| is_step(note, tick)).peekable();
     std::iter::from_fn(move || {
-        Some(Step { note: notes.next()?.clone(), sent_until: notes.peek().map_or(packets_sent, |next| next.serial) })
+        let note = notes.next()?.clone();
+        let sent_until = notes.peek().map_or(packets_sent, |next| next.serial);
+        let request = tick.iter().rev().find_map(|other| match &other.event {
+            Event::Client(Client::Requested { xid, op, .. })
+                if matches!(**op, Op::Write(_)) && (note.serial..sent_until).contains(&other.serial) =>
+            {
+                Some(*xid)
+            }
+            _ => None,
+        });
+        Some(Step { note, sent_until, request })
     })
 }
 

@@ -32,11 +32,13 @@ pub struct ClientView {
     pub session_ended: bool,
     /// The operation that it awaits a reply to.
     pub awaiting: Option<&'static str>,
-    /// The commands that have not ended, oldest first.
+    /// The oldest few of the commands that have not ended, and how many there are.
     pub commands: Vec<String>,
+    pub unanswered: usize,
     pub watching: Vec<Path>,
     /// Only a Curator client has one.
     pub connection_state: Option<ConnectionState>,
+    pub namespace: Option<Path>,
     pub last_zxid_seen: Zxid,
     pub recipes: Vec<Part>,
 }
@@ -67,8 +69,10 @@ fn client(world: &World, names: &Names, id: ClientId, machine: &Machine, shell: 
         session_ended: world.has_lost_session(client),
         awaiting: client.awaited().map(Op::name),
         commands: shell.unfinished().take(8).map(|command| command.text.to_string()).collect(),
+        unanswered: shell.unfinished().count(),
         watching: client.watches.iter().map(|(_, path, _)| path.clone()).collect(),
         connection_state: shell.curator.state.filter(|_| shell.curator.settings.is_some()),
+        namespace: Some(shell.curator.namespace().0).filter(|namespace| !namespace.is_root()),
         last_zxid_seen: client.last_zxid_seen,
         recipes: shell.threads.iter().map(|thread| Part::of(thread, world, names)).collect(),
     }

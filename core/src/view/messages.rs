@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use crate::api::{ClientPacket, Code, EventType, ServerPacket};
+use crate::api::{ClientPacket, Code, EventType, ServerPacket, Xid};
 use crate::ids::{Epoch, Host, Zxid};
 use crate::io::{Message, Port};
 use crate::names::MessageKind;
 use crate::sim::{Link, Packet, Payload, World};
 use crate::time::Duration;
+use crate::tree::Path;
 use crate::view::Span;
 use crate::zab::{QuorumPacket, Relay, ServerState, Vote};
 
@@ -31,6 +32,11 @@ pub struct MessageView {
     pub vote: Option<Vote>,
     pub sender_state: Option<ServerState>,
     pub op: Option<&'static str>,
+    pub path: Option<Path>,
+    /// A client's number for its request.
+    pub xid: Option<Xid>,
+    /// A vote's election round.
+    pub round: Option<u32>,
     pub event: Option<EventType>,
     pub error: Option<Code>,
 }
@@ -74,7 +80,7 @@ pub(crate) fn quickest_work(world: &World) -> Option<Duration> {
 
 impl MessageView {
     /// TCP's own handshakes are not shown.
-    fn of(link: &Link, packet: &Packet) -> Option<Self> {
+    pub(crate) fn of(link: &Link, packet: &Packet) -> Option<Self> {
         let mut view = Self {
             serial: packet.serial,
             from: link.from,
@@ -87,6 +93,9 @@ impl MessageView {
             vote: None,
             sender_state: None,
             op: None,
+            path: None,
+            xid: None,
+            round: None,
             event: None,
             error: None,
         };
@@ -102,7 +111,8 @@ impl MessageView {
         self.kind = Some(message.kind());
         match message {
             Message::Notification(notification) => {
-                (self.vote, self.sender_state) = (notification.vote, Some(notification.state))
+                (self.vote, self.sender_state, self.round) =
+                    (notification.vote, Some(notification.state), Some(notification.round));
             }
             Message::Quorum(QuorumPacket::LeaderInfo { epoch } | QuorumPacket::NewLeader { epoch }) => {
                 self.epoch = Some(*epoch)
@@ -112,13 +122,15 @@ impl MessageView {
                 self.zxid = Some(*zxid);
             }
             Message::Quorum(QuorumPacket::Snap(snapshot)) => self.zxid = Some(snapshot.zxid),
-            Message::Quorum(QuorumPacket::Relay(Relay::Request { op, .. }))
-            | Message::ToServer(ClientPacket::Request { op, .. }) => {
-                self.op = Some(op.name());
+            Message::Quorum(QuorumPacket::Relay(Relay::Request { op, cxid: xid, .. }))
+            | Message::ToServer(ClientPacket::Request { op, xid }) => {
+                (self.op, self.path, self.xid) = (Some(op.name()), op.path().cloned(), Some(*xid));
             }
-            Message::ToClient(ServerPacket::Notification(kind, _)) => self.event = Some(*kind),
-            Message::ToClient(ServerPacket::Reply { outcome, .. }) => {
-                self.error = outcome.as_ref().as_ref().err().copied()
+            Message::ToClient(ServerPacket::Notification(kind, path)) => {
+                (self.event, self.path) = (Some(*kind), Some(path.clone()))
+            }
+            Message::ToClient(ServerPacket::Reply { outcome, xid, .. }) => {
+                (self.error, self.xid) = (outcome.as_ref().as_ref().err().copied(), Some(*xid));
             }
             Message::ToClient(ServerPacket::AuthFailed) => self.error = Some(Code::AuthFailed),
             Message::ToClient(ServerPacket::Expired) => self.error = Some(Code::SessionExpired),

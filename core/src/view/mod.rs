@@ -1,6 +1,7 @@
 //! One moment as plain data, for any front end. Nothing here can change the world.
 
 mod clients;
+mod details;
 mod logs;
 mod messages;
 mod names;
@@ -11,14 +12,15 @@ mod tree;
 use serde::Serialize;
 
 pub use clients::ClientView;
+pub use details::{Incoming, NodeDetail, ServerDetail};
 pub use logs::{Column, Held, Logs};
 pub(crate) use messages::quickest_work;
 pub use messages::{LinkView, MessageView};
 pub use names::Names;
 pub use recipes::{Entry, Part, RecipeView, Stored};
 pub use servers::{Ballot, ServerView, Tally, TimerView};
-pub use tree::TreeRow;
 pub(crate) use tree::tree_rows;
+pub use tree::{Difference, TreeRow};
 
 use crate::check::Violation;
 use crate::ids::ServerId;

@@ -2,31 +2,48 @@
 
 use crate::ids::{ClientId, ServerId};
 use crate::sim::World;
-use crate::tree::{Path, Znode};
+use crate::tree::{DataTree, Path, Znode};
 use crate::view::Names;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TreeRow {
     pub path: Path,
     pub depth: usize,
-    /// `None` for a node that is watched and does not exist.
+    /// `None` for a node that this server lacks, and that is watched or that the leader has.
     pub node: Option<Znode>,
     /// The client whose ephemeral node it is.
     pub owner: Option<ClientId>,
     pub watchers: Vec<ClientId>,
     /// The last transaction that this server applied made or changed it.
     pub fresh: bool,
+    pub difference: Option<Difference>,
+    /// How many of its children are left out.
+    pub hidden: usize,
 }
 
-pub(crate) fn tree_rows(world: &World, names: &Names, server: ServerId, limit: usize) -> Option<Vec<TreeRow>> {
-    let server = world.machine(server).server()?;
+/// From the leader's tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    Missing,
+    Extra,
+    Changed,
+}
+
+/// Under each node, no more than this many children are listed.
+const CHILDREN_SHOWN: usize = 40;
+
+pub(crate) fn tree_rows(world: &World, names: &Names, id: ServerId, limit: usize) -> Option<Vec<TreeRow>> {
+    let server = world.machine(id).server()?;
     let database = &server.peer.me.database;
+    let leaders =
+        world.leader().map(|leader| &leader.peer.me.database.tree).filter(|tree| tree.lineage != database.tree.lineage);
     let connections = server.service.iter().flat_map(|service| &service.connections);
     let watches: Vec<(&Path, ClientId)> = connections
         .filter_map(|connection| Some((connection, names.client_of(connection.session)?)))
         .flat_map(|(connection, client)| connection.watches.iter().map(move |(path, _)| (path, client)))
         .collect();
-    let row = |path: &Path, depth, node: Option<&Znode>| {
+    let row = |path: &Path, depth, hidden| {
+        let node = database.tree.node(path).ok();
         let mut watchers: Vec<ClientId> = watches.iter().filter(|watch| watch.0 == path).map(|watch| watch.1).collect();
         watchers.dedup();
         TreeRow {
@@ -36,6 +53,8 @@ pub(crate) fn tree_rows(world: &World, names: &Names, server: ServerId, limit: u
             owner: node.and_then(|node| names.client_of(node.ephemeral_owner?)),
             watchers,
             fresh: node.is_some_and(|node| node.mzxid.counter > 0 && node.mzxid == database.last_processed),
+            difference: leaders.and_then(|leaders| difference(node, leaders.node(path).ok())),
+            hidden,
         }
     };
 
@@ -44,19 +63,42 @@ pub(crate) fn tree_rows(world: &World, names: &Names, server: ServerId, limit: u
     while rows.len() < limit
         && let Some((path, depth)) = unvisited.pop()
     {
-        rows.push(row(&path, depth, database.tree.node(&path).ok()));
-        // Oldest first, so that a queue reads in its order. ZooKeeper's own nodes come last, and stay folded.
-        let mut children: Vec<(u64, &Path)> = Vec::new();
-        for (child, node) in database.tree.children(&path).filter(|(_, node)| depth == 0 || node.czxid.counter > 0) {
-            let age = node.czxid.bits().wrapping_sub(1);
-            children.insert(children.partition_point(|older| older.0 <= age), (age, child));
-        }
-        unvisited.extend(children.into_iter().rev().map(|(_, child)| (child.clone(), depth + 1)));
+        let (children, hidden) = children(&database.tree, leaders, &path);
+        rows.push(row(&path, depth, hidden));
+        unvisited.extend(children.into_iter().rev().map(|child| (child.clone(), depth + 1)));
     }
     for &(path, _) in &watches {
-        if database.tree.node(path).is_err() && rows.iter().all(|row| row.path != *path) {
-            rows.push(row(path, 1, None));
+        if database.tree.node(path).is_err() && rows.len() < limit && rows.iter().all(|row| row.path != *path) {
+            rows.push(row(path, 0, 0));
         }
     }
     Some(rows)
+}
+
+/// Oldest first, so that a queue reads in its order. ZooKeeper's own nodes come last, and stay folded.
+fn children<'a>(tree: &'a DataTree, leaders: Option<&'a DataTree>, parent: &Path) -> (Vec<&'a Path>, usize) {
+    let missing = leaders
+        .iter()
+        .flat_map(|leaders| leaders.children(parent).take(CHILDREN_SHOWN))
+        .filter(|(child, _)| tree.node(child).is_err());
+    let mut children: Vec<(u64, &Path)> = Vec::new();
+    for (child, node) in tree.children(parent).take(CHILDREN_SHOWN).chain(missing) {
+        if parent.is_root() || node.czxid.counter > 0 {
+            let age = node.czxid.bits().wrapping_sub(1);
+            children.insert(children.partition_point(|older| older.0 <= age), (age, child));
+        }
+    }
+    let hidden = tree.node(parent).map_or(0, |node| (node.num_children as usize).saturating_sub(CHILDREN_SHOWN));
+    (children.into_iter().map(|(_, child)| child).collect(), hidden)
+}
+
+fn difference(ours: Option<&Znode>, leaders: Option<&Znode>) -> Option<Difference> {
+    match (ours, leaders) {
+        (None, Some(_)) => Some(Difference::Missing),
+        (Some(_), None) => Some(Difference::Extra),
+        (Some(ours), Some(leaders)) if (ours.mzxid, &ours.acl) != (leaders.mzxid, &leaders.acl) => {
+            Some(Difference::Changed)
+        }
+        _ => None,
+    }
 }

@@ -95,6 +95,12 @@ impl Election {
     }
 
     /// The voters known to back the same candidate as we do.
+    /// The latest word from each voter, in this round or from one that has a leader.
+    pub fn heard(&self) -> impl Iterator<Item = (ServerId, Notification)> {
+        let latest = self.settled.0.iter().zip(&self.ballots.0).map(|(settled, ballot)| ballot.or(*settled));
+        (1..).map(ServerId).zip(latest).filter_map(|(voter, heard)| Some((voter, heard?)))
+    }
+
     pub fn backers(&self, me: &Replica) -> ServerSet {
         self.ballots.agreeing_with(&self.notification(me))
     }

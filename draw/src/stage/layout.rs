@@ -95,6 +95,10 @@ impl Layout {
         }
     }
 
+    pub fn places(&self) -> Vec<Point> {
+        [&self.servers[..], &self.clients].concat()
+    }
+
     pub fn at(&self, host: Host) -> Point {
         match host {
             Host::Server(server) => self.servers[server.index()],

@@ -1,21 +1,40 @@
 //! The lasting connections, and the faults on the network.
 
 use yew::prelude::*;
-use zooscope_core::view::View;
+
 use zooscope_core::{Host, TimerKind};
 
+use crate::fill;
 use crate::stage::geometry::point;
 use crate::stage::layout::Layout;
-use crate::stage::{path, text};
+use crate::stage::{Pick, StageProps, path, pickable, text};
 use crate::text::{Phrase, label};
 
 /// A ping is over in two milliseconds, so its link glows for this many microseconds in its place.
 const AFTERGLOW: f64 = 250_000.0;
 
-pub fn draw(view: &View, layout: &Layout, time: f64) -> Html {
+/// Behind a wall, the links that it cuts need no mark of their own.
+pub fn draw(props: &StageProps, layout: &Layout, has_wall: bool) -> Html {
+    let (view, time) = (&props.view, props.time);
     let line = |class: &'static str, from: Host, to: Host| {
         let (start, end) = layout.line(from, to);
-        path(class, format!("M{}L{}", start.pair(), end.pair()))
+        let d = format!("M{}L{}", start.pair(), end.pair());
+        if props.on_select.is_none() {
+            return path(class, d);
+        }
+        let name = |host| label::host(host, view);
+        let (pick, title) = (
+            Pick::Link(from.min(to), from.max(to)),
+            fill!(Phrase::LinkTitle, me = name(from.min(to)), other = name(from.max(to))),
+        );
+        pickable(
+            props,
+            pick,
+            classes!("wire"),
+            title.to_string(),
+            None,
+            html! { <>{ path("reach", d.clone()) }{ path(class, d) }</> },
+        )
     };
     let mut parts = Vec::new();
     for server in &view.servers {
@@ -40,7 +59,7 @@ pub fn draw(view: &View, layout: &Layout, time: f64) -> Html {
             (Host::Client(client), Host::Server(server)) => view.clients[client.index()].server == server,
             (client, _) => client.server().is_some(),
         };
-        if !in_use(link.from.max(link.to), link.from.min(link.to)) || (link.cut && link.from > link.to) {
+        if !in_use(link.from.max(link.to), link.from.min(link.to)) || (link.cut && (has_wall || link.from > link.to)) {
             continue;
         }
         parts.push(line("link faulty", link.from, link.to));

@@ -1,12 +1,12 @@
 //! Messages in flight. Each is a dot, and gets a label if there is room for one that covers nothing.
 
 use yew::prelude::*;
-use zooscope_core::view::{MessageView, View};
-use zooscope_core::{MessageKind, Step};
+use zooscope_core::MessageKind;
+use zooscope_core::view::MessageView;
 
 use crate::stage::geometry::{Point, Rect};
 use crate::stage::layout::Layout;
-use crate::stage::{circle, group, path, rect, text};
+use crate::stage::{Pick, StageProps, circle, group, path, pickable, rect, text};
 use crate::text::label;
 
 /// With more in flight than this, only the caption's own messages are labelled.
@@ -37,7 +37,8 @@ enum Look {
     Beside(Rect),
 }
 
-pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, time: f64) -> Html {
+pub fn draw(props: &StageProps, layout: &Layout, mut taken: Vec<Rect>) -> Html {
+    let (view, step, time) = (&props.view, &props.step, props.time);
     let mut flights: Vec<Flight> = Vec::new();
     for message in &view.messages {
         let (start, end) = layout.line(message.from, message.to);
@@ -97,7 +98,7 @@ pub fn draw(view: &View, step: &Step, layout: &Layout, mut taken: Vec<Rect>, tim
     html! {
         <>
             <g>{ flights.iter().map(Flight::trail).collect::<Html>() }</g>
-            <g>{ flights.iter().filter_map(Flight::pill).collect::<Html>() }</g>
+            <g>{ flights.iter().filter_map(|flight| flight.pill(props)).collect::<Html>() }</g>
         </>
     }
 }
@@ -159,21 +160,7 @@ impl Flight<'_> {
     }
 
     fn class(&self) -> Classes {
-        use MessageKind as Kind;
-        let tone = match self.message.kind {
-            None => "closed",
-            Some(_) if self.message.error.is_some() => "closed",
-            Some(Kind::Vote) => "vote",
-            Some(Kind::Ping) => "ping",
-            Some(Kind::Ack | Kind::Commit | Kind::Inform | Kind::UpToDate) => "commit",
-            Some(Kind::Proposal | Kind::LeaderInfo | Kind::NewLeader | Kind::Diff | Kind::Trunc | Kind::Snap) => {
-                "proposal"
-            }
-            Some(Kind::FollowerInfo | Kind::ObserverInfo | Kind::AckEpoch) => "report",
-            Some(Kind::Event | Kind::SetWatches) => "event",
-            Some(Kind::Request | Kind::Reply | Kind::Connect | Kind::Auth | Kind::Sync | Kind::Revalidate) => "request",
-        };
-        classes!("message", tone, self.aside.then_some("aside"))
+        classes!("message", tone(self.message), self.aside.then_some("aside"))
     }
 
     /// The way that it has come and an arrowhead, or just a dot.
@@ -201,12 +188,35 @@ impl Flight<'_> {
         }
     }
 
-    fn pill(&self) -> Option<Html> {
+    fn pill(&self, props: &StageProps) -> Option<Html> {
         let place = self.label()?;
         let parts = vec![
             rect("pill", place, LABEL_HEIGHT / 2.0),
             text("label", place.centre.x, place.centre.y + 4.0, &self.words),
         ];
-        Some(group(self.class(), parts))
+        Some(pickable(
+            props,
+            Pick::Message(self.message.serial),
+            self.class(),
+            self.words.clone(),
+            None,
+            parts.into_iter().collect(),
+        ))
+    }
+}
+
+/// The class that colours a message.
+pub fn tone(message: &MessageView) -> &'static str {
+    use MessageKind as Kind;
+    match message.kind {
+        None => "closed",
+        Some(_) if message.error.is_some() => "closed",
+        Some(Kind::Vote) => "vote",
+        Some(Kind::Ping) => "ping",
+        Some(Kind::Ack | Kind::Commit | Kind::Inform | Kind::UpToDate) => "commit",
+        Some(Kind::Proposal | Kind::LeaderInfo | Kind::NewLeader | Kind::Diff | Kind::Trunc | Kind::Snap) => "proposal",
+        Some(Kind::FollowerInfo | Kind::ObserverInfo | Kind::AckEpoch) => "report",
+        Some(Kind::Event | Kind::SetWatches) => "event",
+        Some(Kind::Request | Kind::Reply | Kind::Connect | Kind::Auth | Kind::Sync | Kind::Revalidate) => "request",
     }
 }

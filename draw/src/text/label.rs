@@ -1,13 +1,13 @@
 //! Short names for things on the stage and in the panels.
 
-use zooscope_core::view::{ClientView, MessageView, Names, Part, ServerView};
+use zooscope_core::view::{ClientView, MessageView, Names, Part, ServerView, View};
 use zooscope_core::{
-    ConnectionState, Duration, KeeperState, Line, MessageKind, Op, Path, Power, RecipeKind, ServerSet, ServerState,
-    Txn, TxnBody,
+    ConnectionState, Duration, Host, KeeperState, Line, MessageKind, Op, Path, Power, RecipeKind, ServerSet,
+    ServerState, Txn, TxnBody,
 };
 
 use crate::fill;
-use crate::text::Phrase;
+use crate::text::{Language, Phrase};
 
 /// Cuts `text` to `width` columns, of which a Chinese character takes two.
 pub fn shorten(text: &str, width: usize) -> String {
@@ -26,15 +26,19 @@ pub fn columns(text: &str) -> usize {
     text.chars().map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum()
 }
 
-/// A node's name without the unique prefix that a protected create gives it.
-pub fn node(path: &Path) -> &str {
-    let unprefixed = path.name().strip_prefix("_c_").and_then(|rest| rest.get(36..)?.strip_prefix('-'));
-    unprefixed.unwrap_or(path.name())
+/// A node's name, with an ellipsis for the unique prefix that a protected create gives it.
+pub fn node(path: &Path) -> String {
+    unprefixed(path).map_or_else(|| path.name().to_owned(), |name| format!("…{name}"))
+}
+
+fn unprefixed(path: &Path) -> Option<&str> {
+    path.name().strip_prefix("_c_")?.get(36..)?.strip_prefix('-')
 }
 
 /// A sequential node's name without the zeros, which would leave no room for the rest.
 pub fn numbered(path: &Path) -> Option<String> {
-    let (stem, digits) = node(path).split_at_checked(node(path).len().checked_sub(10)?)?;
+    let name = unprefixed(path).unwrap_or(path.name());
+    let (stem, digits) = name.split_at_checked(name.len().checked_sub(10)?)?;
     digits
         .bytes()
         .all(|digit| digit.is_ascii_digit())
@@ -42,7 +46,7 @@ pub fn numbered(path: &Path) -> Option<String> {
 }
 
 pub fn path(path: &Path) -> String {
-    shorten(path.parent().child(node(path)).as_str(), 40)
+    shorten(path.parent().child(&node(path)).as_str(), 40)
 }
 
 /// `200 ms`, `1.6 s`, `30 s`.
@@ -58,7 +62,12 @@ pub fn duration(duration: Duration) -> String {
 pub fn servers(set: ServerSet) -> String {
     let names: Vec<String> = set.iter().map(|server| server.to_string()).collect();
     match names.split_last() {
-        Some((last, list @ [_, ..])) => fill!(Phrase::And, list = list.join(", "), last = last).to_string(),
+        Some((last, list @ [_, ..])) => fill!(
+            Phrase::And,
+            list = list.join(if Language::spoken() == Language::Chinese { "、" } else { ", " }),
+            last = last
+        )
+        .to_string(),
         _ => names.concat(),
     }
 }
@@ -84,7 +93,10 @@ pub fn txn(txn: &Txn, names: &Names) -> String {
 
 /// The same in a few characters, for a cell of the log.
 pub fn txn_brief(txn: &Txn, names: &Names) -> String {
-    let name = |path| numbered(path).unwrap_or_else(|| format!("/{}", node(path)));
+    let name = |path: &Path| {
+        numbered(path)
+            .unwrap_or_else(|| format!("{}{}", if path.parent().name().is_empty() { "/" } else { "" }, node(path)))
+    };
     match &txn.body {
         TxnBody::CreateSession { .. } => format!("+{}", names.of_session(txn.session)),
         TxnBody::CloseSession => format!("−{}", names.of_session(txn.session)),
@@ -100,6 +112,18 @@ pub fn txn_brief(txn: &Txn, names: &Names) -> String {
 pub fn data(data: Option<&[u8]>, width: usize) -> String {
     let bytes = data.unwrap_or_default();
     shorten(&String::from_utf8_lossy(&bytes[..bytes.len().min(width * 4 + 4)]), width)
+}
+
+pub fn host(host: Host, view: &View) -> String {
+    match host {
+        Host::Server(server) => server.to_string(),
+        Host::Client(client) => view.clients.get(client.index()).map(|client| client.name.clone()).unwrap_or_default(),
+    }
+}
+
+/// A moment, to a tenth of a millisecond.
+pub fn clock(micros: u64) -> String {
+    format!("{}.{:04} s", micros / 1_000_000, micros % 1_000_000 / 100)
 }
 
 pub fn role(server: &ServerView) -> Phrase {
@@ -166,6 +190,12 @@ pub fn belief(client: &ClientView) -> (String, &'static str) {
         path = part.map(|part| &part.path).or(client.watching.first()).map(path).unwrap_or_default(),
     );
     (text.to_string(), class)
+}
+
+/// What a client is doing in a recipe.
+pub fn part(part: &Part) -> String {
+    fill!(doing(part).0, other = part.behind.as_deref().unwrap_or_default(), op = "…", path = path(&part.path))
+        .to_string()
 }
 
 fn doing(part: &Part) -> (Phrase, &'static str) {

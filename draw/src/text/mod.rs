@@ -1,15 +1,18 @@
 //! Everything that a learner reads.
 
 mod caption;
-mod catalogue;
+
 pub mod guarantee;
 pub mod label;
+pub mod landmark;
+mod phrase;
+pub mod problem;
 pub mod recipe;
 
 use std::fmt::{self, Display};
 
 pub use caption::caption;
-pub use catalogue::Phrase;
+pub use phrase::{Language, Phrase};
 use yew::prelude::*;
 
 /// A phrase with its values filled in. Values are never read as markup, so a user's text stays text.
@@ -91,10 +94,10 @@ mod tests {
     }
 
     #[test]
-    fn every_phrase_closes_its_markup() {
-        for phrase in Phrase::ALL {
-            let count = |mark| phrase.text().matches(mark).count();
-            assert!(count('*') % 2 == 0 && count('`') % 2 == 0 && count('{') == count('}'), "{phrase:?}");
+    fn phrases_follow_the_language() {
+        for (tag, word) in [("zh-Hans-CN", "播放"), ("ZH", "播放"), ("zu", "Play"), ("", "Play")] {
+            Language::of(tag).speak();
+            assert_eq!(Phrase::Play.text(), word);
         }
     }
 }

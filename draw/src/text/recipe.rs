@@ -66,7 +66,10 @@ pub fn pseudocode(kind: RecipeKind, path: &Path) -> Vec<CodeLine> {
         RecipeKind::Lock(Style::Sequential) => ("lock-", in_sequence),
         RecipeKind::Lock(Style::SameName) => ("lock", by_name),
         RecipeKind::Lock(Style::Naive) => {
-            let once = in_sequence.into_iter().filter(|&line| line != LOOP).map(|(_, words, step)| (0, words, step));
+            let once = in_sequence
+                .into_iter()
+                .filter(|&line| line != LOOP)
+                .map(|(_, words, step)| (0, if words == P::CodeIfFirst { P::CodeHoldIfFirst } else { words }, step));
             ("lock-", once.chain([(0, P::CodePresume, None)]).collect())
         }
         RecipeKind::Master(Style::SameName) => ("master", by_name),
@@ -96,7 +99,9 @@ pub fn pseudocode(kind: RecipeKind, path: &Path) -> Vec<CodeLine> {
         RecipeKind::IdMaker => {
             ("id-", vec![(0, P::CodeCreateSequential, Some(Create)), (0, P::CodeDeleteId, Some(Delete))])
         }
-        RecipeKind::Discovery => ("", vec![LOOP, (1, P::CodeListInstances, Some(List)), IF_ABSENT, WAIT]),
+        RecipeKind::Discovery => {
+            ("", vec![LOOP, (1, P::CodeListInstances, Some(List)), IF_ABSENT, WAIT, (0, P::CodePick, None)])
+        }
         RecipeKind::Publisher => ("", vec![(0, P::CodeSet, Some(Write)), (0, P::CodeCreateIfMissing, Some(Create))]),
         RecipeKind::Subscriber => ("", vec![LOOP, (1, P::CodeReadValue, Some(Read)), IF_ABSENT, WAIT]),
         RecipeKind::Watcher => ("", vec![LOOP, (1, P::CodeWatchBoth, Some(Watch)), WAIT]),

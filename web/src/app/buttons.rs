@@ -6,9 +6,10 @@ use zooscope_core::view::{ClientView, Part, View};
 use zooscope_core::{KeeperState, Power, RecipeKind, ServerId, ServerState, Timeline};
 use zooscope_draw::text::Phrase;
 
-use crate::app::PanelProps;
+use crate::app::{PanelProps, Side};
 
 const NODE: &str = "/x";
+const COMMANDS_RECALLED: usize = 60;
 const LOCK: &str = "/locks";
 const CAST: [&str; 6] = ["alice", "bob", "carol", "dave", "erin", "frank"];
 
@@ -36,12 +37,17 @@ pub fn Buttons(props: &PanelProps) -> Html {
                 { button(Phrase::Watch, watch) }
                 { button(Phrase::QueueForLock, queue_for_lock) }
                 { button(Phrase::Unlock, |_, view| unlock(view)) }
+                { button(Phrase::AddClient, |_, view| Ok(add_client(view))) }
             </div>
             <div class="faults">
                 { button(Phrase::CrashLeader, |_, view| crash_leader(view)) }
                 { button(Phrase::CrashHolder, |_, view| holder(view).map(|(client, _)| format!("crash {}", client.name))) }
                 { button(Phrase::Restart, |_, view| restart(view)) }
-                { is_split.then(|| button(Phrase::Heal, |_, _| Ok("heal".to_owned()))) }
+                if is_split {
+                    { button(Phrase::Heal, |_, _| Ok("heal".to_owned())) }
+                } else {
+                    <button onclick={props.open::<MouseEvent>(Side::Partition)}>{ Phrase::Partition.text() }</button>
+                }
             </div>
         </div>
     }
@@ -51,11 +57,16 @@ fn write(timeline: &Timeline, view: &View) -> Lines {
     let mut pending = view.clients.iter().filter(|client| is_usable(client)).flat_map(|client| &client.commands);
     let is_coming = pending.any(|command| command.starts_with(&format!("create {NODE} ")));
     let verb = if timeline.has_node(NODE) || is_coming { "set" } else { "create" };
-    let is_write = |command: &str| command.split(' ').nth(1) == Some(NODE);
-    let earlier = timeline
-        .console()
-        .filter(|note| matches!(&note.event, Event::Client(Client::Typed { command }) if is_write(command)));
-    Ok(order(view, 0, &format!("{verb} {NODE} {}", earlier.count() + 1)))
+    let value_of = |command: &str| command.split_once(&format!(" {NODE} "))?.1.parse::<u32>().ok();
+    let last = timeline.console().rev().take(COMMANDS_RECALLED).find_map(|note| match &note.event {
+        Event::Client(Client::Typed { command }) => value_of(command),
+        _ => None,
+    });
+    Ok(order(view, 0, &format!("{verb} {NODE} {}", last.unwrap_or(0).wrapping_add(1))))
+}
+
+fn add_client(view: &View) -> String {
+    (0..).map(|part| declaration(view, part)).find(|line| !line.is_empty()).unwrap_or_default()
 }
 
 /// `get` cannot watch a node that is not there.
@@ -121,9 +132,10 @@ fn order(view: &View, part: usize, command: &str) -> String {
     format!("{}{}> {command} &\n", declaration(view, part), actor(view, part).0)
 }
 
-/// A client that can take a command: the line that declares it, if it needs one, and its name.
+/// The latest client that can take a command, or else a new one: the line that declares it, and its name.
 pub fn anyone(view: &View) -> (String, String) {
-    (declaration(view, 0), actor(view, 0).0)
+    let latest = view.clients.iter().rfind(|client| is_usable(client));
+    latest.map_or_else(|| (declaration(view, 0), actor(view, 0).0), |client| (String::new(), client.name.clone()))
 }
 
 fn declaration(view: &View, part: usize) -> String {

@@ -1,79 +1,147 @@
-//! The top bar: the verdict of the checks, the chaos switch, and ways to start another run.
+//! The top bar: the runs, the verdict of the checks, and what concerns the whole page.
 
-use wasm_bindgen::prelude::*;
-use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 use zooscope_core::event::Event as Happening;
-use zooscope_core::scenario::{Limit, MAX_BYTES, Problem};
 use zooscope_core::{Rule, Violation};
 use zooscope_draw::fill;
-use zooscope_draw::text::{Phrase, guarantee};
+use zooscope_draw::text::{Language, Phrase, guarantee, label};
 
 use crate::app::examples::{EXAMPLES, demonstration};
-use crate::app::{PanelProps, chosen};
+use crate::app::{PanelProps, Side, address, chosen_from_menu};
+use crate::browser;
 use crate::driver::Driver;
-use crate::player::Player;
+use crate::player::{Branch, Player};
+
+#[derive(Properties, PartialEq)]
+pub struct HeaderProps {
+    pub panel: PanelProps,
+    pub is_presenting: bool,
+    pub on_present: Callback<()>,
+}
 
 #[component]
-pub fn Header(PanelProps { driver, view, .. }: &PanelProps) -> Html {
-    let voters = view.voters();
-    let broken = view.broken_rules.first().copied();
-    let loader = driver.clone();
-    let load = Callback::from(move |text: String| loader.change(|player| player.open(&text)));
-    let prefix = broken.map(|rule| format!("break {}\n", rule.name())).unwrap_or_default();
-    let restart = load.reform(move |voters: usize| format!("{prefix}servers {voters}"));
-    let on_rule = load.reform(move |event| match chosen(&event).checked_sub(1) {
-        Some(index) => demonstration(Rule::ALL[index]).to_owned(),
-        None => format!("servers {voters}"),
-    });
-
-    let on_example = load.reform(|event: Event| {
-        let example = chosen(&event).saturating_sub(1);
-        // So that the same one can be picked again.
-        event.target_unchecked_into::<HtmlSelectElement>().set_selected_index(0);
-        EXAMPLES[example].1.to_owned()
-    });
-    let verdict = match view.violations.iter().max_by_key(|violation| violation.visible) {
-        None => {
-            html! { <span class="verdict" title={fill!(Phrase::GuaranteesAbout).to_string()}>{ "✓ " }{ Phrase::AllHold.text() }</span> }
-        }
-        Some(violation) => {
-            let breach = violation.clone();
-            html! {
-                <button class="verdict broken" title={Phrase::GoToBreach.text()} onclick={driver.on::<MouseEvent>(move |player| go_to(&breach, player))}>
-                    { "✕ " }{ fill!(Phrase::BrokenBadge, name = guarantee::name(violation.guarantee)).to_string() }
-                </button>
-            }
+pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) -> Html {
+    let driver = &panel.driver;
+    let player = driver.player();
+    let (is_menu_open, redraw) = (use_state_eq(|| false), use_force_update());
+    let present = on_present.reform(drop::<MouseEvent>);
+    if *is_presenting {
+        return html! {
+            <header>
+                { runs(driver, &player).unwrap_or_else(|| html! { <p class="tagline">{ Phrase::PresentKeys.text() }</p> }) }
+                <div role="status">{ verdict(panel) }</div>
+                <button onclick={present}>{ Phrase::PresentEnd.text() }</button>
+            </header>
+        };
+    }
+    let other = if player.language() == Language::English { Language::Chinese } else { Language::English };
+    let is_dark = is_dark(driver);
+    let on_theme = {
+        let driver = driver.clone();
+        move |_| {
+            prefer(&driver, "theme", if is_dark { "light" } else { "dark" });
+            redraw.force_update();
         }
     };
-    let counts = (1..=15).map(|count| html! { <option selected={count == voters}>{ count }</option> });
-    let rules =
-        Rule::ALL.iter().map(|&rule| html! { <option selected={Some(rule) == broken}>{ rule.name() }</option> });
+    let on_language = {
+        let driver = driver.clone();
+        move |_| prefer(&driver, "lang", other.tag())
+    };
+    let on_share = {
+        let (driver, open) = (driver.clone(), panel.open(Side::Share));
+        move |_| {
+            driver.change(Player::pause);
+            open.emit(());
+        }
+    };
+    let on_menu = {
+        let is_open = is_menu_open.clone();
+        move |_| is_open.set(!*is_open)
+    };
     html! {
-        <header>
+        <header class={classes!(is_menu_open.then_some("open"))}>
             <h1>{ "Zooscope" }</h1>
-            <p>{ Phrase::Tagline.text() }</p>
-            <div role="status">{ verdict }</div>
-            <button class="switch" role="switch" aria-checked={driver.player().is_chaotic().to_string()} title={Phrase::ChaosAbout.text()}
-                onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
-            <select class="menu" aria-label={Phrase::Examples.text()} onchange={on_example}>
-                <option selected=true>{ Phrase::Examples.text() }</option>
-                { for EXAMPLES.map(|(title, _)| html! { <option>{ title.text() }</option> }) }
-            </select>
-            <label>
-                { Phrase::BreakRule.text() }
-                <select key={broken.map_or("", Rule::name)} onchange={on_rule}>
-                    <option selected={broken.is_none()}>{ Phrase::NoRule.text() }</option>
-                    { for rules }
-                </select>
-            </label>
-            <label>
-                { Phrase::Servers.text() }
-                <select key={voters} onchange={restart.reform(|event| chosen(&event) + 1)}>{ for counts }</select>
-            </label>
-            <label class="file">{ Phrase::Open.text() }<input type="file" accept=".zk,.txt" onchange={open_file(driver)} /></label>
-            <button onclick={driver.on::<MouseEvent>(Player::start_over)}>{ Phrase::StartOver.text() }</button>
+            { runs(driver, &player).unwrap_or_else(|| html! { <p class="tagline">{ Phrase::Tagline.text() }</p> }) }
+            <div role="status">{ verdict(panel) }</div>
+            <button class="menu-toggle" aria-label={Phrase::Menu.text()} aria-expanded={is_menu_open.to_string()} onclick={on_menu}>{ "☰" }</button>
+            <div class="tools">
+                <button class="switch" role="switch" aria-checked={player.is_chaotic().to_string()} title={Phrase::ChaosAbout.text()}
+                    onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
+                { examples(driver) }
+                <button onclick={panel.open::<MouseEvent>(Side::Setup)}>{ Phrase::Setup.text() }</button>
+                <button onclick={on_share}>{ Phrase::Share.text() }</button>
+                <button onclick={present}>{ Phrase::Present.text() }</button>
+                <button lang={other.tag()} onclick={on_language}>{ Phrase::OtherLanguage.text() }</button>
+                <button class="icon" aria-label={Phrase::ThemeDark.text()} title={Phrase::ThemeDark.text()} aria-pressed={is_dark.to_string()} onclick={on_theme}>
+                    <svg viewBox="0 0 16 16" aria-hidden="true"><path fill-rule="evenodd" d="M8 0a8 8 0 1 0 0 16A8 8 0 0 0 8 0zm0 1.6v12.8a6.4 6.4 0 0 1 0-12.8z" /></svg>
+                </button>
+            </div>
         </header>
+    }
+}
+
+pub fn is_dark(driver: &Driver) -> bool {
+    driver
+        .host()
+        .get_attribute("theme")
+        .map_or_else(|| browser::matches("(prefers-color-scheme: dark)"), |theme| theme == "dark")
+}
+
+/// The loader reads these two attributes, and on our own page it starts from what was remembered.
+fn prefer(driver: &Driver, attribute: &'static str, value: &'static str) {
+    if address::owns_page(driver) {
+        browser::remember(attribute, value);
+    }
+    _ = driver.host().set_attribute(attribute, value);
+}
+
+/// `None` while there is only one.
+fn runs(driver: &Driver, player: &Player) -> Option<Html> {
+    let (branches, current) = player.branches();
+    let run = |(index, Branch { number, title, .. }): (usize, &Branch)| {
+        let name = fill!(Phrase::RunNumber, count = number).to_string();
+        html! {
+            <li key={*number}>
+                <button aria-current={(index == current).then_some("true")} onclick={driver.on::<MouseEvent>(move |player| player.switch_to(index))}>
+                    { &name }<small>{ label::shorten(title, 18) }</small>
+                </button>
+                if index != current {
+                    <button class="forget" aria-label={fill!(Phrase::RunForget, name = name).to_string()}
+                        onclick={driver.on::<MouseEvent>(move |player| player.forget(index))}>{ "×" }</button>
+                }
+            </li>
+        }
+    };
+    (branches.len() > 1).then(|| html! { <ol class="runs" aria-label={Phrase::Runs.text()}>{ for branches.iter().enumerate().map(run) }</ol> })
+}
+
+fn verdict(PanelProps { driver, view, .. }: &PanelProps) -> Html {
+    let Some(violation) = view.violations.iter().max_by_key(|violation| violation.visible) else {
+        return html! { <span class="verdict" title={fill!(Phrase::GuaranteesAbout).to_string()}>{ "✓ " }{ Phrase::AllHold.text() }</span> };
+    };
+    let breach = violation.clone();
+    html! {
+        <button class="verdict broken" title={Phrase::GoToBreach.text()} onclick={driver.on::<MouseEvent>(move |player| go_to(&breach, player))}>
+            { "✕ " }{ fill!(Phrase::BrokenBadge, name = guarantee::name(violation.guarantee)).to_string() }
+        </button>
+    }
+}
+
+fn examples(driver: &Driver) -> Html {
+    let driver = driver.clone();
+    let onchange = move |event: Event| {
+        let rules = Rule::ALL.iter().map(|&rule| (rule.name(), demonstration(rule)));
+        let mut all = EXAMPLES.iter().map(|(title, text)| (title.text(), *text)).chain(rules);
+        if let Some((title, text)) = chosen_from_menu(&event).and_then(|index| all.nth(index)) {
+            driver.change(|player| player.open_or_refuse(text, title));
+        }
+    };
+    html! {
+        <select class="menu" aria-label={Phrase::Examples.text()} {onchange}>
+            <option selected=true>{ Phrase::Examples.text() }</option>
+            <optgroup label={Phrase::ExamplesRecipes.text()}>{ for EXAMPLES.map(|(title, _)| html! { <option>{ title.text() }</option> }) }</optgroup>
+            <optgroup label={Phrase::BreakRule.text()}>{ for Rule::ALL.iter().map(|rule| html! { <option>{ rule.name() }</option> }) }</optgroup>
+        </select>
     }
 }
 
@@ -87,26 +155,4 @@ fn go_to(violation: &Violation, player: &mut Player) {
     if let Some(step) = last {
         player.seek_step(step);
     }
-}
-
-fn open_file(driver: &Driver) -> Callback<Event> {
-    let driver = driver.clone();
-    Callback::from(move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        // So that the same file can be opened again after an edit.
-        input.set_value("");
-        let driver = driver.clone();
-        if file.size() > MAX_BYTES as f64 {
-            return driver.change(|player| player.refuse(Problem::Limit(Limit::Size)));
-        }
-        yew::platform::spawn_local(async move {
-            let bytes = file.array_buffer().await.map(|buffer: JsValue| js_sys::Uint8Array::new(&buffer).to_vec());
-            driver.change(|player| match bytes.map(String::from_utf8) {
-                Ok(Ok(text)) => player.open(&text),
-                Ok(Err(_)) => player.refuse(Phrase::NotUtf8),
-                Err(_) => player.refuse(Phrase::Unreadable),
-            });
-        });
-    })
 }

@@ -128,7 +128,8 @@ fn contenders(recipe: &RecipeView, parts: &[(&ClientView, &Part)], view: &View) 
             is_dead(node, view).then_some("dead"),
             part.is_some_and(|part| part.line == Line::Wait).then_some("watching")
         );
-        let name = label::shorten(owner.map_or(label::node(&node.path), |owner| &owner.name), NAME_WIDTH);
+        let name =
+            label::shorten(&owner.map_or_else(|| label::node(&node.path), |owner| owner.name.clone()), NAME_WIDTH);
         html! { <li {class} title={node.path.to_string()}><span>{ if is_first { format!("{name} · {belief}") } else { name } }</span></li> }
     });
     let is_deluded = |(client, part): &&(&ClientView, &Part)| {
@@ -154,7 +155,7 @@ fn copy(part: &Part) -> impl Iterator<Item = Html> {
     let entries = part.copy.iter().map(|entry| {
         let words = match (&entry.data, part.kind) {
             (Some(data), RecipeKind::Subscriber) => label::shorten(data, 24),
-            (Some(data), _) => format!("{}={}", label::shorten(label::node(&entry.path), 14), label::shorten(data, 10)),
+            (Some(data), _) => format!("{}={}", label::shorten(&label::node(&entry.path), 14), label::shorten(data, 10)),
             (None, _) => label::shorten(entry.path.name(), 24),
         };
         let words = if entry.is_stale { format!("{words} · {}", Phrase::CopyStale) } else { words };

@@ -1,38 +1,40 @@
-//! The znode tree of one server, with that server's watches.
+//! The znode tree of one server, with that server's watches and its differences from the leader's.
+
+use std::rc::Rc;
 
 use yew::prelude::*;
-use zooscope_core::view::{Names, TreeRow, View};
-use zooscope_core::{Host, Power, ServerId};
-use zooscope_draw::fill;
-use zooscope_draw::text::{Phrase, label};
+use zooscope_core::view::{Difference, Names, TreeRow};
+use zooscope_core::{Acl, Lifetime, Power, ServerId};
+use zooscope_draw::text::{Language, Phrase, label};
+use zooscope_draw::{Pick, fill};
 
-use crate::app::{PanelProps, chosen};
+use crate::app::{PanelProps, Side, chosen};
 
 const ROWS: usize = 200;
 
 #[component]
 pub fn Tree(props: &PanelProps) -> Html {
-    let PanelProps { driver, view, selected, on_select } = props;
-    let server = match *selected {
-        Some(Host::Server(server)) => server,
-        Some(Host::Client(client)) => view.clients[client.index()].server,
-        None => most_telling(view),
-    };
-    let player = driver.player();
+    let PanelProps { driver, view, on_side, .. } = props;
+    let (server, player) = (server_shown(props), driver.player());
     let body = match player.timeline().tree(server, ROWS) {
-        Some(rows) => html! {
-            <ul>
-                { for rows.iter().map(|row| draw(row, player.timeline().names())) }
-                { (rows.len() >= ROWS).then(|| html! { <li class="quiet">{ fill!(Phrase::TreeMore, count = ROWS).to_string() }</li> }) }
-            </ul>
-        },
+        Some(rows) => {
+            let rows = rows.into_iter().map(|row| {
+                let is_picked = matches!(props.pick(), Some(Pick::Node(path)) if *path == row.path);
+                let people = people(&row, player.timeline().names());
+                html! { <Node key={row.path.as_str()} row={Rc::new(row.clone())} {people} {is_picked} language={player.language()} on_side={on_side.clone()} /> }
+            });
+            let rows: Vec<Html> = rows.collect();
+            let more = (rows.len() >= ROWS)
+                .then(|| html! { <li key="" class="quiet">{ fill!(Phrase::TreeMore, count = ROWS).to_string() }</li> });
+            html! { <ul>{ for rows.into_iter().chain(more) }</ul> }
+        }
         None => html! { <ul><li class="quiet">{ fill!(Phrase::TreeDown, me = server).to_string() }</li></ul> },
     };
     let options = view
         .servers
         .iter()
         .map(|option| html! { <option selected={option.id == server}>{ option.id.to_string() }</option> });
-    let onchange = on_select.reform(|event| Some(ServerId(chosen(&event) as u8 + 1).into()));
+    let onchange = props.on_tree_of.reform(|event| ServerId(chosen(&event) as u8 + 1));
     html! {
         <section class="panel tree">
             <label class="heading">
@@ -45,33 +47,74 @@ pub fn Tree(props: &PanelProps) -> Html {
     }
 }
 
-/// A watch is only on its client's own server, and it is the second client that the Watch button uses.
-fn most_telling(view: &View) -> ServerId {
+pub fn server_shown(props: &PanelProps) -> ServerId {
+    let view = &props.view;
+    // A watch is only on its client's own server, and it is the second client that the Watch button uses.
     let is_up = |server: &ServerId| view.servers[server.index()].power != Power::Down;
     let everyone = view.servers.iter().rev().map(|server| server.id);
-    let mut candidates = view.clients.iter().skip(1).map(|client| client.home).chain(view.leader).chain(everyone);
-    candidates.find(is_up).unwrap_or(ServerId(1))
+    let mut most_telling = view.clients.iter().skip(1).map(|client| client.home).chain(view.leader).chain(everyone);
+    props
+        .tree_of
+        .filter(|server| server.index() < view.servers.len())
+        .or_else(|| most_telling.find(is_up))
+        .unwrap_or(ServerId(1))
 }
 
-fn draw(row: &TreeRow, names: &Names) -> Html {
-    let (name, detail) = match &row.node {
-        Some(_) if row.depth == 0 => ("/".to_owned(), String::new()),
-        Some(node) => (label::shorten(label::node(&row.path), 24), label::data(node.data.as_deref(), 18)),
-        None => (label::path(&row.path), Phrase::Absent.to_string()),
+/// A row is drawn again only when it has changed.
+#[derive(Properties, PartialEq)]
+struct NodeProps {
+    row: Rc<TreeRow>,
+    people: Vec<(&'static str, String)>,
+    is_picked: bool,
+    language: Language,
+    on_side: Callback<Option<Side>>,
+}
+
+#[component]
+fn Node(NodeProps { row, people, is_picked, on_side, .. }: &NodeProps) -> Html {
+    let name = if row.depth == 0 { label::path(&row.path) } else { label::shorten(&label::node(&row.path), 24) };
+    let detail = match (&row.node, row.difference) {
+        (Some(node), _) => label::data(node.data.as_deref(), 18),
+        (None, None) => Phrase::Absent.to_string(),
+        (None, Some(_)) => String::new(),
     };
-    let is_ephemeral = row.node.as_ref().is_some_and(|node| node.ephemeral_owner.is_some());
+    let difference = row.difference.map(|difference| match difference {
+        Difference::Missing => Phrase::TreeMissing,
+        Difference::Extra => Phrase::TreeExtra,
+        Difference::Changed => Phrase::TreeChanged,
+    });
     let class = classes!(
-        is_ephemeral.then_some("ephemeral"),
+        row.node.as_ref().is_some_and(|node| node.ephemeral_owner.is_some()).then_some("ephemeral"),
         row.node.is_none().then_some("absent"),
         row.fresh.then_some("fresh")
     );
-    let tag = |class: &'static str, prefix: &str, client| html! { <span {class}>{ format!("{prefix}{}", label::shorten(&names.of(client), 12)) }</span> };
+    let side = (!is_picked).then(|| Side::Inspector(Pick::Node(row.path.clone())));
     html! {
-        <li {class} title={row.path.to_string()}>
-            <span class="name">{ str::repeat("  ", row.depth.min(8)) }{ name }</span>
-            { (!detail.is_empty()).then(|| html! { <span class="data">{ detail }</span> }) }
-            { row.owner.map(|owner| tag("tag owner", "", owner)) }
-            { for row.watchers.iter().map(|&watcher| tag("tag watch", "◉ ", watcher)) }
+        <li {class}>
+            <button title={row.path.to_string()} aria-pressed={is_picked.to_string()} onclick={on_side.reform(move |_| side.clone())}>
+                <span class="name">{ str::repeat("  ", row.depth.min(8)) }{ name }</span>
+                { (!detail.is_empty()).then(|| html! { <span class="data">{ detail }</span> }) }
+                { for people.iter().map(|(class, name)| html! { <span class={*class}>{ name }</span> }) }
+                { for marks(row).map(|words| html! { <span class="tag kind">{ words }</span> }) }
+                { difference.map(|words| html! { <span class="tag differs">{ words.text() }</span> }) }
+                { (row.hidden > 0).then(|| html! { <small>{ fill!(Phrase::TreeHidden, count = row.hidden).to_string() }</small> }) }
+            </button>
         </li>
     }
+}
+
+/// What sets a node apart from a plain one.
+fn marks(row: &TreeRow) -> impl Iterator<Item = String> {
+    let lifetime = row.node.as_ref().and_then(|node| match node.lifetime {
+        Lifetime::Container => Some(Phrase::NodeContainer.to_string()),
+        Lifetime::Ttl(ttl) => Some(fill!(Phrase::NodeTtl, time = label::duration(ttl)).to_string()),
+        Lifetime::Persistent | Lifetime::Ephemeral => None,
+    });
+    lifetime.into_iter().chain(row.node.as_ref().filter(|node| node.acl != Acl::default()).map(|_| "ACL".to_owned()))
+}
+
+fn people(row: &TreeRow, names: &Names) -> Vec<(&'static str, String)> {
+    let name = |client| label::shorten(&names.of(client), 12);
+    let watchers = row.watchers.iter().map(|&watcher| ("tag watch", format!("◉ {}", name(watcher))));
+    row.owner.map(|owner| ("tag owner", name(owner))).into_iter().chain(watchers).collect()
 }

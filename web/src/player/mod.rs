@@ -2,15 +2,26 @@
 //!
 //! The player slows until each hop takes about 0.7 s and each caption can be read, and hurries through idle stretches.
 
+#[cfg(feature = "app")]
+mod branches;
 mod featured;
+#[cfg(feature = "app")]
+mod goals;
 #[cfg(feature = "app")]
 mod sandbox;
 
 use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::{Error, Hint, Scenario};
 use zooscope_core::{Duration, Step, Time, Timeline};
-use zooscope_draw::text::{Text, caption};
+use zooscope_draw::text::{Language, Text, caption, problem};
 
+#[cfg(feature = "app")]
+pub use {
+    branches::{Branch, Saved},
+    goals::{Goal, Landmark},
+};
+
+use crate::failure;
 use crate::player::featured::is_featured;
 
 // Rates are simulated microseconds per real millisecond.
@@ -51,10 +62,11 @@ pub struct Player {
     first_step: usize,
     /// An action was taken while paused, and nothing will come of it until the world moves.
     waits_for_play: bool,
+    language: Language,
+    /// The user has asked for less motion, so messages do not travel.
+    pub is_still: bool,
     #[cfg(feature = "app")]
-    chaotic: bool,
-    #[cfg(feature = "app")]
-    opening: Scenario,
+    sandbox: sandbox::Sandbox,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,11 +79,12 @@ enum Motion {
 
 impl Player {
     pub fn new(scenario: Scenario, endless: bool) -> Self {
-        #[cfg(feature = "app")]
-        let opening = scenario.clone();
+        failure::about_to_run(scenario.text());
         let timeline = Timeline::new(scenario);
         let motion = Motion::Paused;
         let mut player = Self {
+            #[cfg(feature = "app")]
+            sandbox: sandbox::Sandbox::new(timeline.run().scenario()),
             timeline,
             endless,
             stops_at_end: !endless,
@@ -86,19 +99,38 @@ impl Player {
             refusal: None,
             first_step: 0,
             waits_for_play: false,
-            #[cfg(feature = "app")]
-            chaotic: false,
-            #[cfg(feature = "app")]
-            opening,
+            language: Language::spoken(),
+            is_still: false,
         };
         player.survey();
+        #[cfg(feature = "app")]
+        if endless {
+            player.pursue(Goal::Start);
+            return player;
+        }
         player.rewind();
-        player.first_step = if endless { 0 } else { player.told };
+        player.first_step = player.told;
         player
     }
 
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    pub fn set_language(&mut self, language: Language) {
+        language.speak();
+        (self.language, self.refusal) = (language, None);
+        self.revision += 1;
+    }
+
+    /// Makes this the player that phrases and a panic are about. A page may have many.
+    pub fn take_the_floor(&self) {
+        self.language.speak();
+        failure::running(self.timeline.run().scenario());
     }
 
     pub fn told(&self) -> (usize, &Step) {
@@ -111,7 +143,7 @@ impl Player {
 
     /// Why the run has stopped here, or why the last action was refused.
     pub fn failure(&self) -> Option<String> {
-        self.refusal.clone().or_else(|| self.timeline.run().error().map(Error::to_string))
+        self.refusal.clone().or_else(|| self.timeline.run().error().map(problem::error))
     }
 
     pub fn first_step(&self) -> usize {
@@ -143,7 +175,15 @@ impl Player {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.motion != Motion::Paused
+        self.motion != Motion::Paused || self.is_working()
+    }
+
+    /// Whether it is running ahead to somewhere, a little in each frame.
+    pub fn is_working(&self) -> bool {
+        #[cfg(feature = "app")]
+        return self.sandbox.goal.is_some();
+        #[cfg(not(feature = "app"))]
+        false
     }
 
     pub fn is_hurrying(&self) -> bool {
@@ -152,7 +192,7 @@ impl Player {
 
     /// Only pings are in sight, so a few frames a second will do.
     pub fn is_idle(&self) -> bool {
-        self.is_playing() && self.rate == REAL_TIME
+        self.is_playing() && self.rate == REAL_TIME && !self.is_working()
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -173,6 +213,8 @@ impl Player {
     pub fn pause(&mut self) {
         self.stop_gliding();
         self.motion = Motion::Paused;
+        #[cfg(feature = "app")]
+        self.sandbox.goal.take();
         self.tell();
     }
 
@@ -190,9 +232,16 @@ impl Player {
         self.pause();
         let next = self.timeline.position() + 1;
         if self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next) {
-            self.motion = Motion::Gliding(next, GLIDE);
+            self.glide_to(next);
         } else if !self.endless {
             self.seek_end();
+        }
+    }
+
+    fn glide_to(&mut self, step: usize) {
+        self.motion = Motion::Gliding(step, GLIDE);
+        if self.is_still {
+            self.stop_gliding();
         }
     }
 
@@ -216,7 +265,15 @@ impl Player {
 
     pub fn act(&mut self, lines: &str) -> Result<Vec<Hint>, Error> {
         self.stop_gliding();
+        #[cfg(feature = "app")]
+        let left = self.future_at_stake(lines);
+        failure::about_to_run(self.timeline.run().cut(self.timeline.time()) + lines);
         let hints = self.jump(|timeline| timeline.act(lines));
+        self.take_the_floor();
+        #[cfg(feature = "app")]
+        if hints.is_ok() {
+            self.branch_off(left, lines);
+        }
         self.first_step = self.first_step.min(self.told);
         self.survey();
         (self.waits_for_play, self.stops_at_end) = (true, !self.endless);
@@ -227,7 +284,9 @@ impl Player {
     pub fn elapse(&mut self, millis: f64) {
         let mut budget = millis * if self.is_playing() { self.speed() } else { 1.0 };
         #[cfg(feature = "app")]
-        if self.chaotic && self.is_playing() && self.timeline.run().is_finished() {
+        if self.is_working() {
+            return self.work();
+        } else if self.is_chaotic() && self.is_playing() && self.timeline.run().is_finished() {
             self.add_chaos();
         }
         if self.is_playing() {
@@ -367,6 +426,8 @@ impl Player {
     }
 
     fn jump<T>(&mut self, jump: impl FnOnce(&mut Timeline) -> T) -> T {
+        #[cfg(feature = "app")]
+        self.sandbox.goal.take();
         let result = jump(&mut self.timeline);
         if !self.is_playing() {
             self.motion = Motion::Paused;
@@ -379,6 +440,10 @@ impl Player {
 
     fn tell(&mut self) {
         (self.told, self.refusal, self.waits_for_play) = (self.timeline.position(), None, false);
+        #[cfg(feature = "app")]
+        {
+            self.sandbox.furthest = self.sandbox.furthest.max(self.told);
+        }
         let per_character = match self.told().1.note.event {
             // These are new to every reader, and the picture does not say them.
             Event::Scene(Scene::Said(_)) | Event::Violation(_) => 50.0,

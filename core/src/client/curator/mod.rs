@@ -178,6 +178,9 @@ impl Curator {
         if self.settings.is_some() && state == ConnectionState::Suspended {
             out.set_timer(Timer::Lost, self.handle.timeout);
         }
+        if self.settings.is_some() && self.is_usable() && state != ConnectionState::Connected {
+            out.emit(Event::StateChanged(state));
+        }
         self.state = Some(state);
         self.signals.push_back((Caller::DEFAULT, Signal::State(state)));
 

@@ -8,7 +8,7 @@ use crate::scenario::error::{Advice, Problem};
 use crate::scenario::words::{self, Word, Words};
 use crate::shell::Command;
 
-/// The rest of zkCli's commands, and what each is about.
+/// The rest of zkCli's commands, and why each is left out.
 const UNSUPPORTED: &[(&str, &str)] = &[
     ("reconfig", "the ensemble's members are fixed by `servers` and `observers`"),
     ("setquota", "it has no quotas"),

@@ -6,8 +6,9 @@ use crate::scenario::commands::arguments::{self, Arguments, Refusal};
 use crate::scenario::commands::name_of;
 use crate::scenario::error::{Advice, Problem, nearest};
 use crate::scenario::words::{self, Words};
+use crate::server::digest;
 use crate::shell::{Action, output};
-use crate::tree::{Acl, CONFIG, Path};
+use crate::tree::{Acl, CONFIG, Id, Path};
 
 #[derive(Clone, Copy)]
 pub struct Grammar {
@@ -119,6 +120,11 @@ pub fn parse(
             action(grammar, &arguments, notices, advice)
         }),
     };
+    if let Ok(Action::Call { call, .. }) = &action
+        && let Op::Write(Write::Create { acl, .. } | Write::SetAcl { acl, .. }) = &*call.op
+    {
+        advice.extend(acl.0.iter().filter_map(|grant| remark_on_id(&grant.id)));
+    }
     match action {
         Ok(Action::Call { call, stat, .. }) => {
             let has = |option| options.contains(&option);
@@ -205,6 +211,18 @@ fn action(
     Ok(Action::Call { call: op.into(), stat: arguments.has('s'), background: false })
 }
 
+/// Two ways in which tutorials lock their readers out.
+fn remark_on_id(Id { scheme, id }: &Id) -> Option<Advice> {
+    const HASH_LENGTH: usize = 28;
+    match &**scheme {
+        "digest" => {
+            id.split_once(':').filter(|(_, hash)| hash.len() != HASH_LENGTH).map(|_| Advice::DigestUnhashed(digest(id)))
+        }
+        "ip" => (!id.starts_with("192.0.2.") && !id.contains('/')).then(|| Advice::AddressUnused(id.to_string())),
+        _ => None,
+    }
+}
+
 /// ZooKeeper 3.4 had a last word in place of -w and -v. zkCli still takes the watch, but drops the version.
 fn remark_on_extra(name: &str, extra: &str, notices: &mut Vec<String>, advice: &mut Vec<Advice>) {
     let old_form = match name {
@@ -261,9 +279,13 @@ fn multi(words: Words) -> Result<Action, Refusal> {
         if arguments.plain.is_empty() {
             Err(Problem::Missing("a path", grammar.usage))?;
         }
-        // Most likely a `;` that touches its neighbour.
+
         if let Some(extra) = arguments.plain.get(if matches!(name, "create" | "set") { 2 } else { 1 }) {
-            Err(Problem::Extra(extra.clone(), words.form))?;
+            let touching = arguments.plain.iter().find(|word| word.contains([';', '；']));
+            Err(touching.map_or_else(
+                || Problem::Extra(extra.clone(), words.form),
+                |word| Problem::SemicolonTouches(word.clone()),
+            ))?;
         }
         writes.push(write(name, &arguments, &mut Vec::new(), &mut Vec::new())?);
     }

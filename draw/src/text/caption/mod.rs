@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use zooscope_core::event::{Event, Scene};
 use zooscope_core::view::Names;
-use zooscope_core::{Duration, Host, Note};
+use zooscope_core::{Duration, Host, MessageKind, Note};
 
 use crate::text::label::{duration, servers, shorten};
 use crate::text::{Phrase, Text, guarantee};
@@ -85,6 +85,15 @@ impl Narrator<'_> {
                 say!(self, Phrase::Partitioned, groups = groups.iter().map(side).collect::<Vec<_>>().join(" | "))
             }
             Scene::Fencing(on) => say!(self, if *on { Phrase::FencingOn } else { Phrase::FencingOff }),
+            Scene::Delivered { from, kind } => {
+                let phrase = match kind {
+                    Some(MessageKind::Vote) => Phrase::DeliveredVote,
+                    Some(_) => Phrase::Delivered,
+                    None => Phrase::DeliveredHandshake,
+                };
+                say!(self, phrase, other = self.names.of(*from), message = kind.map_or("", MessageKind::name))
+            }
+            Scene::Flushed => say!(self, Phrase::Flushed),
             Scene::Healed => say!(self, Phrase::Healed),
             Scene::Held { to } => link(to, Phrase::LinkHeld, Phrase::DiskHeld, String::new()),
             Scene::Released { to } => link(to, Phrase::LinkReleased, Phrase::DiskReleased, String::new()),

@@ -1,7 +1,7 @@
 //! The captions of Curator's layer and of the recipes.
 
 use zooscope_core::event::{Curator, Lock, Recipe};
-use zooscope_core::{CacheEventType, Path, Style};
+use zooscope_core::{CacheEventType, ConnectionState, Path, Style};
 
 use crate::text::caption::{Narrator, say};
 use crate::text::label::{self, duration, node, shorten};
@@ -21,6 +21,9 @@ impl Narrator<'_> {
                 say!(self, phrase, op = op.name(), error = format!("{code:?}"), count = retry, time = duration(*sleep))
             }
             Curator::RetriesSpent { op, retries } => say!(self, Phrase::RetriesSpent, op = op.name(), count = retries),
+            Curator::StateChanged(ConnectionState::Suspended) => say!(self, Phrase::StateSuspended),
+            Curator::StateChanged(ConnectionState::Lost) => say!(self, Phrase::StateLost),
+            Curator::StateChanged(_) => say!(self, Phrase::StateReconnected),
             Curator::SessionGivenUp { timeout } => say!(self, Phrase::SessionGivenUp, timeout = duration(*timeout)),
         }
     }

@@ -39,7 +39,7 @@ impl Narrator<'_> {
                 say!(self, Phrase::SessionExpired, client = name(session), timeout = duration(*timeout))
             }
             Service::SessionMoved { session } => say!(self, Phrase::SessionMoved, client = name(session)),
-            Service::Forwarded { session, op, leader } => {
+            Service::Forwarded { session, op, leader, .. } => {
                 let phrase = match **op {
                     Op::Write(Write::CreateSession { .. }) => Phrase::ForwardedSession,
                     Op::Sync { .. } => Phrase::ForwardedSync,
@@ -85,10 +85,10 @@ impl Narrator<'_> {
                 say!(self, Phrase::SweptTtl, path = label::path(path), time = duration(*ttl))
             }
             Service::Swept { path, .. } => say!(self, Phrase::SweptContainer, path = label::path(path)),
-            Service::WatchFired { session, kind, path, watch, missed } => {
+            Service::WatchFired { session, kind, path, watch, zxid } => {
                 let phrase = match watch {
                     WatchKind::Persistent | WatchKind::Recursive => Phrase::PersistentWatchFired,
-                    _ if *missed => Phrase::WatchFiredLate,
+                    _ if zxid.is_none() => Phrase::WatchFiredLate,
                     _ => Phrase::WatchFired,
                 };
                 say!(self, phrase, client = name(session), path = label::path(path), event = format!("{kind:?}"))
@@ -114,7 +114,7 @@ impl Narrator<'_> {
                 say!(self, Phrase::DisconnectedSilent, other = server, time = duration(*time))
             }
             Client::Expired { server } => say!(self, Phrase::LearnedExpired, other = server),
-            Client::Requested { server, op } => say!(self, Phrase::Requested, other = server, op = label::op(op)),
+            Client::Requested { server, op, .. } => say!(self, Phrase::Requested, other = server, op = label::op(op)),
             Client::WatchesRemoved { path } => say!(self, Phrase::WatchesForgotten, path = label::path(path)),
             Client::Notified { kind, path, is_persistent } => {
                 say!(
@@ -130,6 +130,7 @@ impl Narrator<'_> {
                 let phrase = match answer {
                     _ if *is_write && **result == Err(Code::ConnectionLoss) => Phrase::FinishedInDoubt,
                     Some(_) => Phrase::FinishedWith,
+                    None if command.starts_with("addauth") => Phrase::AuthSent,
                     None => Phrase::Finished,
                 };
                 say!(self, phrase, command = shorten(command, 40), answer = answer.unwrap_or_default())

@@ -4,6 +4,8 @@ mod complete;
 mod prompt;
 mod submit;
 
+use std::rc::Rc;
+
 use yew::prelude::*;
 use zooscope_core::event::{Client, Event};
 use zooscope_core::view::ClientView;
@@ -11,9 +13,10 @@ use zooscope_core::{ClientId, Host, Power, Timeline};
 use zooscope_draw::text::{Phrase, label};
 
 use crate::app::console::prompt::Prompt;
-use crate::app::{PanelProps, tab};
+use crate::app::{PanelProps, buttons, tab};
 
 const LINES_SHOWN: usize = 150;
+const NOTES_SEARCHED: usize = 5_000;
 
 #[component]
 pub fn Console(PanelProps { driver, view, .. }: &PanelProps) -> Html {
@@ -33,12 +36,21 @@ pub fn Console(PanelProps { driver, view, .. }: &PanelProps) -> Html {
         let id = client.id;
         tab(label::shorten(&client.name, 12), open == Some(id), pick.reform(move |_| Some(id)))
     });
-    let lines = client.map_or_else(|| statements(timeline), |client| session(timeline, client));
+    let printed = (
+        timeline.console().size_hint().1,
+        client.map(|client| client.unanswered > 0),
+        client.is_none().then_some((view.time, timeline.run().ticks())),
+    );
+    let lines = use_memo((open, printed, player.language(), Rc::as_ptr(timeline.run().scenario())), |_| {
+        html! { <div>{ for client.map_or_else(|| statements(timeline), |client| session(timeline, client)) }</div> }
+    });
+    let speaker = label::shorten(&client.map_or_else(|| buttons::anyone(view).1, |client| client.name.clone()), 10);
     html! {
         <section class="panel console">
-            <div role="tablist">{ for tabs }{ tab(Phrase::ClusterTab, open.is_none(), pick.reform(|_| None)) }</div>
-            <div class="body latest-last" tabindex="0"><div>{ for lines }</div></div>
-            <Prompt driver={driver.clone()} client={client.map(|client| (client.id, client.name.clone()))} on_focus={pick} />
+            <div role="tablist" tabindex="-1">{ for tabs }{ tab(Phrase::ClusterTab, open.is_none(), pick.reform(|_| None)) }</div>
+            <div class="body latest-last" tabindex="0">{ Html::clone(&lines) }</div>
+            <Prompt driver={driver.clone()} language={player.language()} {speaker}
+                client={client.map(|client| (client.id, client.name.clone()))} on_focus={pick} />
         </section>
     }
 }
@@ -48,7 +60,13 @@ fn session(timeline: &Timeline, client: &ClientView) -> Vec<Html> {
     if client.power != Power::Down && !client.commands.is_empty() {
         lines.push(line("waiting", Phrase::WaitingForServer.text()));
     }
-    for note in timeline.console().rev().filter(|note| note.actor == Some(client.id.into())).take(LINES_SHOWN) {
+    for note in timeline
+        .console()
+        .rev()
+        .take(NOTES_SEARCHED)
+        .filter(|note| note.actor == Some(client.id.into()))
+        .take(LINES_SHOWN)
+    {
         match &note.event {
             Event::Client(Client::Typed { command }) => {
                 lines.push(html! { <p><span class="prompt">{ format!("{}> ", client.name) }</span>{ label::shorten(command, 2_000) }</p> });
@@ -67,7 +85,7 @@ fn session(timeline: &Timeline, client: &ClientView) -> Vec<Html> {
 }
 
 fn statements(timeline: &Timeline) -> Vec<Html> {
-    let transcript = timeline.transcript();
+    let transcript = timeline.transcript_tail(LINES_SHOWN);
     let latest = transcript.lines().rev().take(LINES_SHOWN);
     let mut lines: Vec<Html> = latest
         .map(|text| {

@@ -3,7 +3,8 @@
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 use zooscope_core::ClientId;
-use zooscope_draw::text::Phrase;
+use zooscope_draw::fill;
+use zooscope_draw::text::{Language, Phrase};
 
 use crate::app::console::{complete, line, submit};
 use crate::driver::Driver;
@@ -15,6 +16,9 @@ const KEY_OF_INPUT_METHOD: u32 = 229;
 #[derive(Properties, PartialEq)]
 pub struct PromptProps {
     pub driver: Driver,
+    pub language: Language,
+    /// Who runs a command that is typed here.
+    pub speaker: String,
     /// `None` is the cluster's tab.
     pub client: Option<(ClientId, String)>,
     pub on_focus: Callback<Option<ClientId>>,
@@ -30,7 +34,7 @@ struct History {
 }
 
 #[component]
-pub fn Prompt(PromptProps { driver, client, on_focus }: &PromptProps) -> Html {
+pub fn Prompt(PromptProps { driver, client, on_focus, speaker, .. }: &PromptProps) -> Html {
     let (history, remarks) = (use_mut_ref(History::default), use_state_eq(Vec::<String>::new));
     let (id, name) = client.clone().unzip();
     use_effect_with(id, {
@@ -47,7 +51,7 @@ pub fn Prompt(PromptProps { driver, client, on_focus }: &PromptProps) -> Html {
             let typed = input.value();
             let (text, said) = match event.key().as_str() {
                 "Enter" if typed.trim().is_empty() => {
-                    driver.change(Player::skip_to_answers);
+                    driver.change(Player::skip_to_answer);
                     (String::new(), Vec::new())
                 }
                 "Enter" => match driver.change(|player| submit::submit(player, name.as_deref(), &typed)) {
@@ -61,7 +65,7 @@ pub fn Prompt(PromptProps { driver, client, on_focus }: &PromptProps) -> Html {
                     (history.borrow_mut().recall(id, typed, event.key() == "ArrowUp"), Vec::new())
                 }
                 // With nothing to complete, Tab moves the focus on as usual.
-                "Tab" => match complete::complete(&typed, id.is_some(), driver.player().timeline()) {
+                "Tab" => match complete::complete(&typed, id, driver.player().timeline()) {
                     Some(completion) => completion,
                     None => return,
                 },
@@ -72,13 +76,14 @@ pub fn Prompt(PromptProps { driver, client, on_focus }: &PromptProps) -> Html {
             remarks.set(said);
         }
     };
-    let placeholder = if client.is_some() { Phrase::ClientPlaceholder } else { Phrase::ClusterPlaceholder };
+    let placeholder =
+        fill!(if client.is_some() { Phrase::ClientPlaceholder } else { Phrase::ClusterPlaceholder }, me = speaker);
     html! {
         <>
             <div class="remarks" role="alert" tabindex={(remarks.len() > 3).then_some("0")}>
                 { for remarks.iter().map(|remark| line("remark", remark)) }
             </div>
-            <textarea rows="1" aria-label={Phrase::ConsoleLabel.text()} placeholder={placeholder.text()} enterkeyhint="send"
+            <textarea rows="1" aria-label={Phrase::ConsoleLabel.text()} placeholder={placeholder.to_string()} enterkeyhint="send"
                 autocomplete="off" autocapitalize="off" spellcheck="false" {onkeydown} onfocus={on_focus.reform(move |_| id)} />
         </>
     }

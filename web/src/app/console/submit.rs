@@ -1,13 +1,10 @@
 //! Turns what was typed or pasted into scenario lines. A statement works in a client's tab, and a command in the cluster's.
 
-use zooscope_core::scenario::{command_forms, in_background, is_meant_as_command, statement_forms};
-use zooscope_draw::fill;
-use zooscope_draw::text::Phrase;
+use zooscope_core::scenario::{after_zkcli_prompt, command_forms, in_background, is_meant_as_command, statement_forms};
+use zooscope_draw::text::{Phrase, problem};
 
 use crate::app::buttons;
-use crate::player::Player;
-
-const ZKCLI_PROMPT: &str = "[zk:";
+use crate::player::{Goal, Player};
 
 /// Returns the hints, or why nothing was run.
 pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<Vec<String>, String> {
@@ -32,27 +29,27 @@ pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<
 
     let on_line = |line: usize, text: String| {
         let line = line.saturating_sub(declaration.lines().count());
-        if is_paste { fill!(Phrase::OnLine, line = line, text = text).to_string() } else { text }
+        if is_paste { problem::on_line(line, &text) } else { text }
     };
     let hints = player
         .act(&format!("{declaration}{}", lines.join("\n")))
-        .map_err(|error| on_line(error.line, error.problem.to_string()))?;
+        .map_err(|error| on_line(error.line, problem::problem(&error.problem)))?;
     // As in a terminal, a paste runs at once. It can be watched afterwards, from the scrubber.
     if is_paste {
-        player.seek_end();
+        player.pursue(Goal::End);
     }
-    let hints = hints.into_iter().map(|hint| on_line(hint.line, hint.advice.to_string()));
+    let hints = hints.into_iter().map(|hint| on_line(hint.line, problem::advice(&hint.advice)));
     Ok(has_output.then(|| Phrase::OutputDropped.to_string()).into_iter().chain(hints).collect())
 }
 
 /// One for each line typed, with the client's prompt before each command. Also says whether zkCli's output was dropped.
 fn lines(typed: &str, client: &str) -> (Vec<String>, bool) {
     let typed: Vec<&str> = typed.lines().map(|line| line.trim_start_matches('\u{feff}').trim()).collect();
-    let is_session = typed.iter().any(|line| line.starts_with(ZKCLI_PROMPT));
+    let is_session = typed.iter().any(|line| after_zkcli_prompt(line).is_some());
     let line = |line: &&str| {
         let word = line.split(char::is_whitespace).next().unwrap_or_default();
-        match line.strip_prefix(ZKCLI_PROMPT).and_then(|rest| rest.split_once(']')) {
-            Some((_, command)) => format!("{client}> {}", command.trim()),
+        match after_zkcli_prompt(line) {
+            Some(command) => format!("{client}> {}", command.trim()),
             None if is_session => String::new(),
             None if is_meant_as_command(word) => format!("{client}> {line}"),
             None => (*line).to_owned(),
@@ -60,7 +57,7 @@ fn lines(typed: &str, client: &str) -> (Vec<String>, bool) {
     };
     (
         typed.iter().map(line).collect(),
-        is_session && typed.iter().any(|line| !line.is_empty() && !line.starts_with(ZKCLI_PROMPT)),
+        is_session && typed.iter().any(|line| !line.is_empty() && after_zkcli_prompt(line).is_none()),
     )
 }
 

@@ -1,15 +1,22 @@
 //! Every server's log, aligned by zxid, so that a gap or a stray proposal stands out.
 
 use yew::prelude::*;
-use zooscope_core::view::{Column, Held, Names, ServerView, View};
-use zooscope_core::{Power, Timeline, TxnBody};
+use zooscope_core::view::{Column, Held, Names, ServerView};
+use zooscope_core::{Power, TxnBody};
 use zooscope_draw::text::{Phrase, label};
+use zooscope_draw::{Pick, fill};
+
+use crate::app::{PanelProps, Side};
 
 /// In pixels, as in the style sheet.
 const HEADING_WIDTH: f64 = 130.0;
 const COLUMN_WIDTH: f64 = 78.0;
 
-pub fn draw(timeline: &Timeline, view: &View, width: f64) -> Html {
+pub fn draw(props: &PanelProps, width: f64) -> Html {
+    let (player, view) = (props.driver.player(), &props.view);
+    let timeline = player.timeline();
+    let pick = |column: &Column| props.open::<MouseEvent>(Side::Inspector(Pick::Write(column.txn.zxid)));
+    let is_picked = |column: &Column| props.pick() == Some(&Pick::Write(column.txn.zxid));
     let logs = timeline.logs((((width - HEADING_WIDTH) / COLUMN_WIDTH) as usize).max(1));
     if logs.columns.is_empty() {
         return html! { <p class="quiet empty">{ Phrase::LogsEmpty.text() }</p> };
@@ -18,7 +25,7 @@ pub fn draw(timeline: &Timeline, view: &View, width: f64) -> Html {
         html! {
             <tr class={classes!((server.power == Power::Down).then_some("down"))}>
                 <th scope="row">{ server.id.to_string() }<small>{ label::role(server).text() }</small></th>
-                { for logs.columns.iter().map(|column| cell(column, server, timeline.names())) }
+                { for logs.columns.iter().map(|column| cell(column, server, timeline.names(), pick(column))) }
             </tr>
         }
     });
@@ -27,7 +34,12 @@ pub fn draw(timeline: &Timeline, view: &View, width: f64) -> Html {
             <thead>
                 <tr>
                     <th>{ if logs.truncated { "zxid      …" } else { "zxid" } }</th>
-                    { for logs.columns.iter().map(|column| html! { <th scope="col">{ column.txn.zxid.to_string() }</th> }) }
+                    { for logs.columns.iter().map(|column| html! {
+                        <th scope="col">
+                            <button class="link" title={fill!(Phrase::WriteTrace, zxid = column.txn.zxid).to_string()} aria-pressed={is_picked(column).to_string()}
+                                onclick={pick(column)}>{ column.txn.zxid.to_string() }</button>
+                        </th>
+                    }) }
                 </tr>
             </thead>
             <tbody>{ for rows }</tbody>
@@ -35,7 +47,7 @@ pub fn draw(timeline: &Timeline, view: &View, width: f64) -> Html {
     }
 }
 
-fn cell(column: &Column, server: &ServerView, names: &Names) -> Html {
+fn cell(column: &Column, server: &ServerView, names: &Names, onclick: Callback<MouseEvent>) -> Html {
     let txn = &column.txn;
     let (class, words) = match column.held[server.id.index()] {
         None => return html! { <td /> },
@@ -46,5 +58,5 @@ fn cell(column: &Column, server: &ServerView, names: &Names) -> Html {
     };
     let refused = matches!(txn.body, TxnBody::Error(_) | TxnBody::MultiError { .. }).then_some("refused");
     let title = format!("{:#x}: {}", txn.zxid.bits(), label::txn(txn, names).trim_end_matches(','));
-    html! { <td><div class={classes!(class, refused, format!("epoch{}", txn.zxid.epoch % 4))} {title}>{ words }</div></td> }
+    html! { <td><div class={classes!(class, refused, format!("epoch{}", txn.zxid.epoch % 4))} {title} {onclick}>{ words }</div></td> }
 }

@@ -1,0 +1,152 @@
+//! Errors and hints in Simplified Chinese. The matches are exhaustive, so a new one cannot go without.
+
+use crate::scenario::error::{Advice, Limit, Obstacle, Problem};
+use crate::scenario::limits;
+
+/// The parts of speech that the parser names in English.
+const TERMS: &[(&str, &str)] = &[
+    ("`--children`, which `--start` goes with,", "与 `--start` 配合使用的 `--children`"),
+    ("`=` with a value", "`=` 和值"),
+    ("address", "地址"),
+    ("client", "客户端"),
+    ("command", "命令"),
+    ("condition", "条件"),
+    ("count or the statement", "次数或语句"),
+    ("group on each side of `|`", "`|` 两侧的分组"),
+    ("length of time", "时长"),
+    ("message", "消息"),
+    ("mode", "模式"),
+    ("name", "名字"),
+    ("number", "数字"),
+    ("on or off", "`on` 或 `off`"),
+    ("operation", "操作"),
+    ("option", "选项"),
+    ("option's value", "选项的值"),
+    ("path", "路径"),
+    ("recipe", "实现方式"),
+    ("rule", "规则"),
+    ("second name", "第二个名字"),
+    ("server", "服务器"),
+    ("server's own name", "具体的服务器名"),
+    ("setting", "配置项"),
+    ("state", "状态"),
+    ("statement", "语句"),
+    ("text", "文字"),
+    ("timer", "定时器"),
+    ("value", "值"),
+    ("verb", "动词"),
+    (
+        "the ensemble's members are fixed by `servers` and `observers`",
+        "集群成员由 `servers` 和 `observers` 确定，不能更改",
+    ),
+    ("it has no quotas", "这里没有配额"),
+    ("open another session with `client NAME s1`", "请用 `client NAME s1` 另开一个会话"),
+    ("its answers are those of ZooKeeper 3.8.0", "它的输出与 ZooKeeper 3.8.0 一致"),
+    ("servers have no client addresses to list", "服务器没有可列出的客户端地址"),
+];
+
+fn term(english: &str) -> &str {
+    let is_it =
+        |known: &str| ["", "a ", "an ", "the "].iter().any(|article| english.strip_prefix(article) == Some(known));
+    let found = TERMS.iter().find(|(known, _)| is_it(known));
+    debug_assert!(found.is_some(), "{english:?} has no Chinese");
+    found.map_or(english, |(_, chinese)| chinese)
+}
+
+impl Problem {
+    pub fn in_chinese(&self) -> String {
+        match self {
+            Self::Unknown { what, word, nearest: Some(nearest) } => {
+                format!("未知的{} `{word}`，是不是想写 `{nearest}`？", term(what))
+            }
+            Self::Unknown { what, word, nearest: None } => format!("未知的{} `{word}`", term(what)),
+            Self::NoPrompt(word) => format!("`{word}` 是客户端命令，前面要加客户端提示符，如 `alice> {word} …`"),
+            Self::NeedlessPrompt(word) => format!("`{word}` 是针对集群的语句，前面不加客户端提示符"),
+            Self::NoArrow(name) => format!("客户端名字后面少了 `>`，应写成 `{name}> …`"),
+            Self::StartLeader => "`leader` 不会处于宕机状态，请写出要启动的服务器，如 s3".to_owned(),
+            Self::NoSuchClient(name) => format!("没有客户端 `{name}`，请先用 `client {name}` 声明"),
+            Self::NoSuchServer { word, count } => format!("没有 `{word}`，服务器只有 s1 到 s{count}"),
+            Self::WrongKind { word, needed } => format!("`{word}` 不是{}", term(needed)),
+            Self::Missing(what, form) => format!("缺少{}，应写成 `{form}`", term(what)),
+            Self::Extra(word, form) => format!("多了一个词 `{word}`，应写成 `{form}`"),
+            Self::BadNumber { word, min, max } => format!("`{word}` 不是 {min} 到 {max} 之间的整数"),
+            Self::BadDuration(word) => format!("`{word}` 不是时长，应写成数字加 us、ms、s 或 m，如 `5s`"),
+            Self::BadPath(error) => format!("路径不合法：`{error}`"),
+            Self::SemicolonTouches(word) => format!("`;` 两边都要有空格，否则它会成为 `{word}` 的一部分"),
+            Self::UnclosedQuote(quote) => format!("引号 {quote} 没有闭合"),
+            Self::BadName(name) => format!(
+                "`{name}` 不能用作客户端名字：只能用文字、数字、`_` 和 `-`，且不能是服务器名、`leader` 或 `disk`"
+            ),
+            Self::NameTaken(name) => format!("客户端 `{name}` 已经存在，请换一个名字"),
+            Self::ClientCrashed(name) => format!("客户端 `{name}` 已经宕机，请用 `client` 重新声明"),
+            Self::NamedTwice(name) => format!("`{name}` 出现了两次"),
+            Self::TooLate(verb) => format!(
+                "`{verb}` 必须写在开头，它前面只能有 `servers`、`observers`、`offline`、`seed`、`config` 和 `break`"
+            ),
+            Self::NotRepeatable(verb) => format!("`{verb}` 不能重复执行"),
+            Self::BadAddress(word) => format!("`{word}` 不能用作地址：它会成为节点名，所以不能为空，也不能含 `/`"),
+            Self::NeedsCurator(option) => format!("`{option}` 是 Curator 的设置，请把 `client` 换成 `curator`"),
+            Self::Unsupported(command, why) => format!("Zooscope 不支持 `{command}`：{}", term(why)),
+            Self::Limit(Limit::Servers) => format!("超出上限：最多 {} 台服务器", limits::SERVERS),
+            Self::Limit(Limit::Clients) => format!("超出上限：最多 {} 个客户端", limits::CLIENTS),
+            Self::Limit(Limit::Size) => "超出上限：场景最大 1 MB，节点数据也是如此".to_owned(),
+            Self::Limit(Limit::Repeats) => "超出上限：总共最多重复 100,000 次".to_owned(),
+            Self::Limit(Limit::Time) => "超出上限：模拟时间最长 24 小时".to_owned(),
+            Self::Unmet(condition, state) => format!("预期 `{condition}`，但并不成立{state}"),
+            Self::GaveUp { awaited, obstacle } => {
+                format!("等待 `{awaited}` 已满 10 分钟（模拟时间），放弃：{}", obstacle.in_chinese())
+            }
+            Self::NoLeader => "此刻没有 Leader，请先写 `until leader`".to_owned(),
+            Self::NothingToDeliver => "没有可送达的内容：那里没有在途的消息或刷盘，或者被网络分区挡住了".to_owned(),
+            Self::TimerNotRunning(running) => format!("这个定时器没有运行，正在运行的是 `{running}`"),
+            Self::NeverSynced(server) => format!("{server} 启动后还没有与 Leader 同步过"),
+        }
+    }
+}
+
+impl Obstacle {
+    fn in_chinese(&self) -> String {
+        match self {
+            Self::Down(name) => format!("{name} 已宕机"),
+            Self::Paused(name) => format!("{name} 处于假死状态"),
+            Self::NoQuorum { running, voters, quorum } => {
+                format!("{voters} 台投票服务器中只有 {running} 台在运行，过半需要 {quorum} 台")
+            }
+            Self::Holder(name) => format!("{name} 持有这把锁；在 `lock` 一行末尾加 `&` 可以不等它"),
+            Self::Cut(from, to) => format!("从 {from} 到 {to} 的链路被网络分区切断了"),
+            Self::Held(from, to) => format!("从 {from} 到 {to} 的链路被挂起了"),
+            Self::DiskHeld(server) => format!("{server} 的磁盘被挂起了"),
+            Self::Connected(server) => format!("客户端连着 {server}，会话也还有效"),
+            Self::LeaderServesNo(server) => format!("{server} 是 Leader，而且配置了 `leaderServes=no`"),
+            Self::Disconnected(server, role) => format!("客户端没有连上，最后尝试的是 {server}（`{role}`）"),
+            Self::SessionEnded => "客户端的会话已经结束".to_owned(),
+            Self::Nothing(roles) => format!("没有任何事件促成它，服务器状态为 `{roles}`"),
+        }
+    }
+}
+
+impl Advice {
+    pub fn in_chinese(&self) -> String {
+        match self {
+            Self::ReadAsAscii { typed, ascii } => format!("已把 {typed:?} 当作 {ascii:?}"),
+            Self::Renamed { old, new } => format!("`{old}` 从 ZooKeeper 3.6 起已移除，实际执行的是 `{new}`"),
+            Self::VersionIgnored(version) => {
+                format!("写在这个位置的版本号会被 zkCli 忽略，要校验版本请写 `-v {version}`")
+            }
+            Self::OnlyFirstWord => "zkCli 只保存第一个词，请用单引号把数据括起来".to_owned(),
+            Self::ThirdWordIsAcl => "zkCli 把数据后面的词当作 ACL，含空格的数据请加引号".to_owned(),
+            Self::MoreCommands => {
+                "以上是 zkCli 的输出；Zooscope 还有 `multi`、Curator 的选项和各种应用方案（`docs/commands.md`）"
+                    .to_owned()
+            }
+            Self::HashIsComment => "以 `#` 开头的词是注释，如果它是数据，请加引号".to_owned(),
+            Self::DigestUnhashed(id) => format!(
+                "`digest` 的 ACL 里存的是哈希而不是密码；这个密码应写成 `digest:{id}`，或改用 `addauth` 加 `auth::`"
+            ),
+            Self::AddressUnused(address) => {
+                format!("这里的客户端地址按声明顺序从 192.0.2.101 开始，`{address}` 不是其中任何一个")
+            }
+            Self::ParentMissing(parent) => format!("父节点 {parent} 不存在，请先创建它，或加上 `--parents`"),
+        }
+    }
+}

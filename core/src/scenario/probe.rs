@@ -1,0 +1,26 @@
+//! A condition of `until`, on its own: something to look for in a run without adding a line to it.
+
+use crate::scenario::cast::Cast;
+use crate::scenario::condition;
+use crate::scenario::error::Problem;
+use crate::scenario::run::Run;
+use crate::scenario::script::Condition;
+use crate::scenario::words::Words;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Probe(Condition);
+
+impl Probe {
+    /// It may name the clients that the whole scenario declares.
+    pub fn parse(text: &str, run: &Run) -> Result<Self, Problem> {
+        let (config, names) = (run.scenario.config, run.scenario.clients.clone());
+        let cast = Cast { servers: config.voters + config.observers, names, ..Cast::default() };
+        let mut words = Words::split(text, &mut Vec::new())?;
+        let condition = condition::parse(&mut words, &cast)?;
+        words.finish().map(|()| Self(condition))
+    }
+
+    pub fn holds(&self, run: &Run) -> bool {
+        self.0.subject(&run.world).is_none_or(|subject| run.world.has(subject)) && self.0.holds(&run.world)
+    }
+}

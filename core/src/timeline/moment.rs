@@ -1,0 +1,42 @@
+//! Naming a moment of a run, so that a link can come back to it.
+
+use crate::scenario::Run;
+use crate::time::Time;
+use crate::timeline::Timeline;
+
+/// The time says nearly all. If a later release shifts the timings, it still finds the nearest moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub time: Time,
+    /// How many ticks have run at that very microsecond, and how many steps of the last are still untold.
+    pub ticks: u32,
+    pub untold: u32,
+}
+
+impl Moment {
+    /// Whether the run's next tick lies beyond this moment.
+    pub fn is_reached_by(self, run: &Run) -> bool {
+        let ticks_then = if run.now() == self.time { run.ticks_now } else { 0 };
+        run.next_time().is_none_or(|next| next > self.time || (next == self.time && ticks_then >= self.ticks))
+    }
+}
+
+impl Timeline {
+    pub fn moment(&self) -> Moment {
+        let ticks = if self.time == self.shown.now() { self.shown.ticks_now } else { 0 };
+        Moment { time: self.time, ticks, untold: (self.steps.count_to(self.shown.ticks) - self.steps_shown) as u32 }
+    }
+
+    pub fn seek_moment(&mut self, moment: Moment) {
+        while !moment.is_reached_by(&self.head) && self.explore() {}
+        let earlier = self.checkpoints.iter().rfind(|run| run.now() < moment.time);
+        self.seek_tick(earlier.map_or(0, |run| run.ticks));
+        while !moment.is_reached_by(&self.shown) {
+            self.seek_tick(self.shown.ticks + 1);
+        }
+        self.drift_to(moment.time);
+        let first_of_tick = self.steps.count_to(self.shown.ticks.saturating_sub(1)).min(self.steps_shown - 1) + 1;
+        let first_of_tick = if self.shown.ticks == 0 { 1 } else { first_of_tick };
+        self.steps_shown = self.steps_shown.saturating_sub(moment.untold as usize).max(first_of_tick);
+    }
+}

@@ -1,0 +1,64 @@
+//! A partition as a wall: the border between the ground that is nearest to one side and to the other.
+
+use yew::prelude::*;
+use zooscope_core::Host;
+use zooscope_core::view::LinkView;
+
+use crate::stage::geometry::{Point, point};
+use crate::stage::layout::Layout;
+use crate::stage::path;
+
+/// The wall ends this far from the edge of the stage.
+const MARGIN: f64 = 10.0;
+
+/// `None` unless the cuts sort every server into a side. A wall would then stand between some that can still talk.
+pub fn draw(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Html> {
+    let is_cut = |a: Host, b: Host| links.iter().any(|link| link.cut && (link.from, link.to) == (a, b));
+    let mut hosts: Vec<Host> = Vec::new();
+    for link in links.iter().filter(|link| link.cut) {
+        if !hosts.contains(&link.from) {
+            hosts.push(link.from);
+        }
+    }
+    let sides: Vec<usize> =
+        hosts.iter().map(|&host| hosts.iter().position(|&other| !is_cut(host, other)).unwrap_or_default()).collect();
+    let pairs = || (0..hosts.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let is_clean = pairs().all(|(a, b)| is_cut(hosts[a], hosts[b]) == (sides[a] != sides[b]));
+    if !is_clean || hosts.iter().filter(|host| host.server().is_some()).count() < servers {
+        return None;
+    }
+    let sites: Vec<Point> = hosts.iter().map(|&host| layout.at(host)).collect();
+    let borders =
+        pairs().filter(|&(a, b)| sides[a] != sides[b]).filter_map(|(a, b)| border(sites[a], sites[b], &sites, layout));
+    let outline: String = borders.map(|(start, end)| format!("M{}L{}", start.pair(), end.pair())).collect();
+    Some(html! { <>{ path("wall", outline.clone()) }{ path("wall bricks", outline) }</> })
+}
+
+/// The part of the line halfway between `a` and `b` that no other site is nearer to.
+fn border(a: Point, b: Point, sites: &[Point], layout: &Layout) -> Option<(Point, Point)> {
+    let dot = |p: Point, q: Point| p.x * q.x + p.y * q.y;
+    let (middle, along, bounds) = (a.towards(b, 0.5), (b - a).across().unit(), layout.bounds);
+    // Each limit keeps the points p for which p · normal is at most its value.
+    let edges = [
+        (point(-1.0, 0.0), -MARGIN),
+        (point(0.0, -1.0), -MARGIN),
+        (point(1.0, 0.0), bounds.width - MARGIN),
+        (point(0.0, 1.0), bounds.height - MARGIN),
+    ];
+    let rivals = sites
+        .iter()
+        .filter(|&&site| site != a && site != b)
+        .map(|&site| (site - a, dot(site - a, a.towards(site, 0.5))));
+    let (mut from, mut to) = (f64::MIN, f64::MAX);
+    for (normal, limit) in rivals.chain(edges) {
+        let (slope, room) = (dot(along, normal), limit - dot(middle, normal));
+        if slope > 1e-6 {
+            to = to.min(room / slope);
+        } else if slope < -1e-6 {
+            from = from.max(room / slope);
+        } else if room < 0.0 {
+            return None;
+        }
+    }
+    (from < to).then(|| (middle + along * from, middle + along * to))
+}

@@ -1,0 +1,73 @@
+//! The mode for a projector: only the stage and its caption, large, and driven by a slide clicker.
+
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use crate::browser::{Listener, document};
+use crate::controls;
+use crate::driver::Driver;
+use crate::player::Player;
+
+/// The stage is laid out as for this height, and magnified to fill the screen.
+const STAGE_HEIGHT: f64 = 440.0;
+
+pub struct Presenter {
+    pub is_on: bool,
+    pub toggle: Callback<()>,
+    /// It takes the focus, so that the clicker's keys come here.
+    pub root: NodeRef,
+}
+
+#[hook]
+pub fn use_presenter(driver: &Driver) -> Presenter {
+    let (state, root) = (use_state_eq(|| false), use_node_ref());
+    use_effect_with(state.setter(), |setter| {
+        let setter = setter.clone();
+        // In full screen the browser keeps Esc for itself.
+        let listener = Listener::new(&document(), "fullscreenchange", move || {
+            setter.set(document().fullscreen_element().is_some())
+        });
+        move || drop(listener)
+    });
+    let toggle =
+        use_callback((*state, state.setter(), root.clone(), driver.clone()), |(), (is_on, setter, root, driver)| {
+            setter.set(!is_on);
+            root.cast::<HtmlElement>().map(|root| root.focus());
+            if !is_on {
+                driver.change(Player::pause);
+                // A phone may refuse. The mode works within the window too.
+                _ = document().fullscreen_enabled().then(|| driver.host().request_fullscreen());
+            } else if document().fullscreen_element().is_some() {
+                document().exit_fullscreen();
+            }
+        });
+    Presenter { is_on: *state, toggle, root }
+}
+
+impl Presenter {
+    pub fn stage_height(&self) -> Option<f64> {
+        self.is_on.then_some(STAGE_HEIGHT)
+    }
+
+    /// Outside this mode, Esc closes what is open beside the stage.
+    pub fn on_key(&self, driver: &Driver, close: Callback<()>) -> Callback<KeyboardEvent> {
+        let (is_on, toggle, driver) = (self.is_on, self.toggle.clone(), driver.clone());
+        Callback::from(move |event: KeyboardEvent| {
+            let target = event.target_dyn_into::<Element>().map(|target| target.local_name()).unwrap_or_default();
+            let change = match event.key().as_str() {
+                _ if event.is_composing() => return,
+                "Escape" => return if is_on { toggle.emit(()) } else { close.emit(()) },
+                _ if !is_on || target == "select" || event.alt_key() || event.ctrl_key() || event.meta_key() => return,
+                "PageDown" | "ArrowRight" | "ArrowDown" => Player::glide_to_featured,
+                "PageUp" | "ArrowLeft" | "ArrowUp" => Player::back_to_featured,
+                " " if target == "button" => return,
+                // A clicker's other two buttons send these.
+                " " | "." | "b" | "F5" => controls::toggle,
+                _ => return,
+            };
+            event.prevent_default();
+            event.stop_propagation();
+            driver.change(change);
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! The panel under the stage: what has happened so far, in five forms.
+
+mod events;
+mod guess;
+mod hand;
+mod logs;
+mod scenario;
+mod sequence;
+
+use wasm_bindgen::prelude::*;
+use web_sys::XmlSerializer;
+use yew::prelude::*;
+use zooscope_draw::text::Phrase;
+use zooscope_draw::{Theme, standalone};
+
+use crate::app::{PanelProps, header, tab};
+use crate::browser;
+use crate::driver::Driver;
+use crate::theatre::use_size;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Logs,
+    Sequence,
+    Events,
+    Hand,
+    Scenario,
+}
+
+const TABS: [(Tab, Phrase); 5] = [
+    (Tab::Logs, Phrase::LogsTab),
+    (Tab::Sequence, Phrase::SequenceTab),
+    (Tab::Events, Phrase::EventsTab),
+    (Tab::Hand, Phrase::HandTab),
+    (Tab::Scenario, Phrase::ScenarioTab),
+];
+
+#[component]
+pub fn Records(props: &PanelProps) -> Html {
+    let PanelProps { driver, view, .. } = props;
+    let open = use_state_eq(|| Tab::Logs);
+    let panel = use_node_ref();
+    let width = use_size(panel.clone()).map_or(0.0, |size| size.0);
+    let body = match *open {
+        Tab::Logs => html! { <div class="body" tabindex="0">{ logs::draw(props, width) }</div> },
+        Tab::Sequence => html! { <sequence::Diagram panel={props.clone()} {width} /> },
+        Tab::Events => html! { <events::Events ..props.clone() /> },
+        Tab::Hand => html! { <hand::ByHand ..props.clone() /> },
+        Tab::Scenario => html! { <scenario::Editor ..props.clone() /> },
+    };
+    let tabs = TABS.map(|(which, name)| {
+        let setter = open.setter();
+        tab(name, *open == which, Callback::from(move |_| setter.set(which)))
+    });
+    let export = |name: Phrase, selector: &'static str| {
+        let driver = driver.clone();
+        html! { <button class="link" onclick={move |_| export(&driver, selector)}>{ "↓ " }{ name.text() }</button> }
+    };
+    let size = if *open != Tab::Logs {
+        "large"
+    } else if view.servers.len() > 5 {
+        "tall"
+    } else {
+        ""
+    };
+    html! {
+        <section class={classes!("panel", "records", size)} ref={panel}>
+            <div class="heading">
+                <div role="tablist">{ for tabs }</div>
+                <div class="exports">
+                    { (*open == Tab::Sequence).then(|| export(Phrase::ExportSequence, ".whole .sequence")) }
+                    { export(Phrase::ExportStage, ".stage") }
+                </div>
+            </div>
+            { body }
+            { (*open == Tab::Logs).then(|| html! { <p class="key">{ Phrase::LogsKey.text() }</p> }) }
+        </section>
+    }
+}
+
+fn export(driver: &Driver, selector: &str) {
+    let Some(svg) = driver.host().shadow_root().and_then(|root| root.query_selector(selector).ok()?) else { return };
+    let markup = XmlSerializer::new().and_then(|serializer| serializer.serialize_to_string(&svg)).unwrap_throw();
+    let (name, caption) = if selector == ".stage" {
+        ("stage", driver.player().caption().to_string())
+    } else {
+        ("sequence", String::new())
+    };
+    let theme = if header::is_dark(driver) { Theme::Dark } else { Theme::Light };
+    browser::download(&format!("zooscope-{name}.svg"), "image/svg+xml", &standalone(&markup, &caption, theme));
+}

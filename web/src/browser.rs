@@ -1,0 +1,67 @@
+//! The few things that are asked of the browser outside the element.
+
+use wasm_bindgen::prelude::*;
+use web_sys::Window;
+
+pub fn window() -> Window {
+    web_sys::window().unwrap_throw()
+}
+
+#[cfg(feature = "app")]
+pub use app::*;
+
+#[cfg(feature = "app")]
+mod app {
+    use wasm_bindgen::prelude::*;
+    use web_sys::{Blob, BlobPropertyBag, Document, EventTarget, HtmlAnchorElement, Url};
+
+    use super::window;
+
+    /// Listens until it is dropped.
+    pub struct Listener(EventTarget, &'static str, Closure<dyn Fn()>);
+
+    impl Listener {
+        pub fn new(target: &EventTarget, event: &'static str, handle: impl Fn() + 'static) -> Self {
+            let handle = Closure::<dyn Fn()>::new(handle);
+            target.add_event_listener_with_callback(event, handle.as_ref().unchecked_ref()).unwrap_throw();
+            Self(target.clone(), event, handle)
+        }
+    }
+
+    impl Drop for Listener {
+        fn drop(&mut self) {
+            self.0.remove_event_listener_with_callback(self.1, self.2.as_ref().unchecked_ref()).unwrap_throw();
+        }
+    }
+
+    pub fn matches(query: &str) -> bool {
+        window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+    }
+
+    pub fn document() -> Document {
+        window().document().unwrap_throw()
+    }
+
+    pub fn download(name: &str, media_type: &str, text: &str) {
+        let options = BlobPropertyBag::new();
+        options.set_type(media_type);
+        let blob = Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options).unwrap_throw();
+        let anchor: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
+        anchor.set_href(&Url::create_object_url_with_blob(&blob).unwrap_throw());
+        anchor.set_download(name);
+        anchor.click();
+        Url::revoke_object_url(&anchor.href()).unwrap_throw();
+    }
+
+    /// Returns whether the browser allowed it.
+    pub async fn copy(text: &str) -> bool {
+        window().is_secure_context() && window().navigator().clipboard().write_text(text).await.is_ok()
+    }
+
+    /// In private mode there may be no storage. Nothing is remembered then, and nothing breaks.
+    pub fn remember(key: &str, value: &str) {
+        if let Ok(Some(storage)) = window().local_storage() {
+            _ = storage.set_item(&format!("zooscope.{key}"), value);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Shared links: `#v1.TIME-TICKS-UNTOLD.SCENARIO`, with the scenario's text in zlib and URL-safe base64.
+//!
+//! Every later release must open version 1. `tests/links/` has links that it is tried with.
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use zooscope_core::scenario::MAX_BYTES;
+use zooscope_core::{Moment, Time};
+use zooscope_draw::text::Phrase;
+
+const VERSION: u32 = 1;
+
+pub fn pack(scenario: &str) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(scenario.as_bytes(), 6))
+}
+
+pub fn fragment(packed: &str, Moment { time, ticks, untold }: Moment) -> String {
+    format!("v{VERSION}.{}-{ticks}-{untold}.{packed}", time.0)
+}
+
+/// Any other fragment is the page's own business.
+pub fn is_link(fragment: &str) -> bool {
+    fragment.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Returns the scenario's text and the moment, or what to tell the user.
+pub fn read(fragment: &str) -> Result<(String, Moment), Phrase> {
+    // A link in a sentence picks up its punctuation, which the browser may have percent-encoded.
+    let is_ours = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
+    let mut parts = fragment.split(|c| !is_ours(c)).next().unwrap_or_default().split('.');
+    let version = parts.next().and_then(|version| version.strip_prefix('v')?.parse::<u32>().ok());
+    if version > Some(VERSION) {
+        return Err(Phrase::LinkNewer);
+    }
+    let moment = parts.next().and_then(moment).ok_or(Phrase::LinkDamaged)?;
+    let packed =
+        parts.next().and_then(|packed| BASE64_URL_SAFE_NO_PAD.decode(packed).ok()).ok_or(Phrase::LinkDamaged)?;
+    let text = decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
+        if error.status == TINFLStatus::HasMoreOutput { Phrase::LinkTooLarge } else { Phrase::LinkDamaged }
+    })?;
+    Ok((String::from_utf8(text).map_err(|_| Phrase::LinkDamaged)?, moment))
+}
+
+fn moment(text: &str) -> Option<Moment> {
+    let [time, ticks, untold] = text.split('-').collect::<Vec<_>>()[..] else { return None };
+    Some(Moment { time: Time(time.parse().ok()?), ticks: ticks.parse().ok()?, untold: untold.parse().ok()? })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use zooscope_core::scenario::Scenario;
+
+    use super::*;
+
+    const MOMENT: Moment = Moment { time: Time(1_500), ticks: 2, untold: 1 };
+
+    /// Each file has a link, its time in microseconds, and the scenario that it holds.
+    #[test]
+    fn links_of_every_version_open_whole() {
+        let files: Vec<_> =
+            fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/links")).unwrap().collect();
+        assert!(!files.is_empty());
+        for file in files {
+            let stored = fs::read_to_string(file.unwrap().path()).unwrap();
+            let [link, time, scenario] = stored.splitn(3, '\n').collect::<Vec<_>>()[..] else { panic!("{stored}") };
+            let (text, moment) = read(link.strip_prefix('#').unwrap()).unwrap();
+            assert_eq!((&*text, &*moment.time.0.to_string()), (scenario, time));
+            assert_eq!(Scenario::parse(&text).unwrap().run().error, None);
+        }
+    }
+
+    #[test]
+    fn punctuation_after_a_link_does_no_harm() {
+        let link = fragment(&pack("say 你好\n"), MOMENT);
+        for ending in ["", ".", ")", ",", "%E3%80%82", "。"] {
+            assert_eq!(read(&format!("{link}{ending}")), Ok(("say 你好\n".to_owned(), MOMENT)));
+        }
+    }
+
+    #[test]
+    fn a_link_that_is_cut_changed_too_large_or_too_new_says_so() {
+        let link = fragment(&pack("servers 5\nuntil leader\n"), MOMENT);
+        assert!((2..link.len()).all(|end| read(&link[..end]) == Err(Phrase::LinkDamaged)));
+        assert_eq!(read(&format!("{}AA{}", &link[..20], &link[22..])), Err(Phrase::LinkDamaged));
+        assert_eq!(read(&fragment(&pack(&"#".repeat(MAX_BYTES + 1)), MOMENT)), Err(Phrase::LinkTooLarge));
+        assert!(read(&fragment(&pack(&"#".repeat(MAX_BYTES)), MOMENT)).is_ok());
+        assert_eq!(read("v2.anything"), Err(Phrase::LinkNewer));
+    }
+}

@@ -43,8 +43,10 @@
    * @param {Tag} tag
    * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
    */
-  function create(tag, properties) {
-    return Object.assign(document.createElement(tag), properties);
+    function create(tag, properties) {
+    const element = document.createElement(tag);
+    Object.assign(element, properties);
+    return element;
   }
 
   /** @type {(element: ZooScope, ...details: Parameters<PanicListener>) => void} */

@@ -76,7 +76,7 @@ let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
     let is_hasty = player.is_working() || (player.is_playing() && player.speed() > 1.0);
     html! {
         <div class="theatre" tabindex="-1" onkeydown={on_key(driver)}>
-            <div class="room" ref={room}>{ stage }</div>
+            <div class="floor"><div class="room" ref={room}>{ stage }</div></div>
             <div class="caption" aria-live={if is_hasty { "off" } else { "polite" }} aria-atomic="true"><p>{ caption }</p></div>
             { controls::draw(driver, &player, Html::clone(&markers), props.children.clone()) }
         </div>

@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use crate::client::curator::Settings;
 use crate::config::Config;
-use crate::ids::{ClientId, Host, ServerSet};
+use crate::ids::{ClientId, Epoch, Host, ServerSet};
 use crate::names::{MessageKind, Rule, TimerKind};
+use crate::scenario::condition::Fact;
 use crate::scenario::error::Hint;
 use crate::shell::Command;
 use crate::time::Duration;
 use crate::tree::Path;
+use crate::zab::SyncMode;
 
 /// A parsed scenario. Its run depends on nothing else.
 #[derive(Clone, Debug, Default)]
@@ -136,6 +138,15 @@ pub enum Condition {
     Leads(ClientId, Path),
     /// It has come first, or is watching the one ahead.
     Joins(ClientId, Path),
+    Not(Box<Condition>),
+    Node(Path, Fact, Option<Target>),
+    /// At least this many servers are in that state.
+    Count(usize, &'static str),
+    /// The client, or any client, has lately printed a line with this in it.
+    Saw(Option<ClientId>, String),
+    Synced(Target, SyncMode),
+    /// Its currentEpoch is at least this.
+    Epoch(Target, Epoch),
     Receives(Target, MessageKind),
     Sends(Target, MessageKind),
     Logs(Target),

@@ -1,6 +1,7 @@
 //! One host: its process, and what the operating system keeps for that process.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use serde::Serialize;
 
@@ -12,6 +13,8 @@ use crate::shell::{Order, Shell};
 use crate::sim::disk::Disk;
 use crate::time::Time;
 use crate::zab::{Storage, SyncMode};
+
+const SCREEN_LINES: usize = 24;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
@@ -28,6 +31,8 @@ pub struct Machine {
     pub last_sync: Option<SyncMode>,
     /// The last zxid that it applied while serving. What it replays at other times may never be committed.
     pub delivered: Zxid,
+    /// The last lines that a client has printed, oldest first.
+    pub screen: VecDeque<Rc<str>>,
     pub random: Random,
     /// The link to each other machine, once used.
     pub routes: Vec<Option<u16>>,
@@ -73,6 +78,7 @@ impl Machine {
             disk: Disk::new(storage, Random::new(seed, Stream::Disk(host))),
             random: Random::new(seed, Stream::Process(host)),
             last_sync: None,
+            screen: VecDeque::new(),
             delivered: Zxid::default(),
             routes: Vec::new(),
             booked: None,
@@ -107,6 +113,13 @@ impl Machine {
             let first = (0..self.timers.len()).min_by_key(|&index| self.timers[index].due)?;
             Some(Stimulus::Input(Input::Timeout(self.timers.remove(first).timer)))
         })
+    }
+
+    pub fn print(&mut self, line: Rc<str>) {
+        if self.screen.len() == SCREEN_LINES {
+            self.screen.pop_front();
+        }
+        self.screen.push_back(line);
     }
 
     pub fn set_timer(&mut self, running: Running) {

@@ -20,7 +20,7 @@ use crate::check::{AUDIT_EVERY, Checker};
 use crate::client::Client;
 use crate::client::curator::{Curator, Settings};
 use crate::config::Config;
-use crate::event::{Broadcast, Election, Event, Lock, Recovery, Scene};
+use crate::event::{Broadcast, Client as ClientEvent, Election, Event, Lock, Recovery, Scene};
 use crate::ids::{ClientId, Host, ServerId, ServerSet, SessionId};
 use crate::io::{Effect, Input, Outbox};
 use crate::names::MessageKind;
@@ -349,9 +349,13 @@ impl World {
     /// Keeps what a scenario may ask about after the process that knew it has gone.
     fn witness(&mut self, index: usize, event: &Event) {
         if let Host::Client(client) = self.machines[index].host {
-            return self.outside.witness(client, event);
+            self.outside.witness(client, event);
         }
         match event {
+            Event::Client(ClientEvent::Printed { line, .. }) => self.machines[index].print(line.clone()),
+            Event::Client(ClientEvent::Finished { lines, .. }) => {
+                lines.iter().for_each(|line| self.machines[index].print(line.as_str().into()))
+            }
             &Event::Recovery(Recovery::Synced { mode, .. }) => self.machines[index].last_sync = Some(mode),
             Event::Broadcast(Broadcast::Committed { txn, .. }) if txn.body == TxnBody::CloseSession => {
                 self.sessions_ended.push(txn.session);

@@ -109,7 +109,7 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
     });
     let language = driver.player().language();
     html! {
-        <div class={classes!("app", presenter.is_on.then_some("presenting"), panel.side.is_some().then_some("inspecting"))}
+        <div class={classes!("app", presenter.is_on.then_some("presenting"), panel.side.is_some().then_some("inspecting"), (view.servers.len() > 9).then_some("crowded"))}
             lang={language.tag()} ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(driver, panel.on_side.reform(|()| None))}>
             <header::Header panel={panel.clone()} on_present={presenter.toggle.clone()} is_presenting={presenter.is_on} />
             <main class="middle">

@@ -165,9 +165,9 @@ mod tests {
 
     #[test]
     fn a_long_way_takes_many_frames() {
-        let mut player = Player::new(Scenario::parse("wait 2h\nmark start\ncrash leader").unwrap(), true);
+        let mut player = Player::new(Scenario::parse("wait 10h\nmark start\ncrash leader").unwrap(), true);
         assert!(finish(&mut player) > 2);
-        assert_eq!(player.timeline().time().0, 7_200_000_000);
+        assert_eq!(player.timeline().time().0, 36_000_000_000);
     }
 
     #[test]

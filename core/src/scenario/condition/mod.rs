@@ -1,17 +1,23 @@
-//! The conditions of `until` and `expect`: reading them, testing them, and saying what stands in their way.
+//! The conditions of `until` and `expect`: reading them, and testing them.
+
+mod node;
+mod obstacle;
+
+pub use node::Fact;
+pub use obstacle::obstacle;
 
 use crate::api::KeeperState;
 use crate::ids::{ClientId, Host, ServerId};
 use crate::names::MessageKind;
 use crate::recipes::Contender;
 use crate::scenario::cast::Cast;
-use crate::scenario::error::{Obstacle, Problem};
-use crate::scenario::script::{Condition, Scenario, Target};
+use crate::scenario::error::Problem;
+use crate::scenario::script::{Condition, Target};
 use crate::scenario::words::{self, Words};
-use crate::shell::{Shell, Thread};
+use crate::shell::Thread;
 use crate::sim::{Power, World};
 use crate::tree::Path;
-use crate::zab::ServerState;
+use crate::zab::{ServerState, SyncMode};
 
 const SERVER_STATES: &[&str] = &["leader", "follower", "observer", "looking", "down", "paused"];
 const CLIENT_STATES: &[&str] = &["connected", "disconnected", "expired", "closed", "down", "paused"];
@@ -21,6 +27,29 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     if subject.eq_ignore_ascii_case("broken") && words.rest.is_empty() {
         return Ok(Condition::Broken);
     }
+    if subject.eq_ignore_ascii_case("not")
+        && words.rest.front().is_some_and(|next| !next.text.eq_ignore_ascii_case("not"))
+    {
+        return Ok(Condition::Not(Box::new(parse(words, cast)?)));
+    }
+    if subject.starts_with('/') {
+        return node::parse(Path::parse(&subject)?, words, cast);
+    }
+    if let Ok(count) = subject.parse()
+        && words.rest.front().is_some_and(|next| next.text.to_ascii_lowercase().starts_with("server"))
+    {
+        words.next();
+        return Ok(Condition::Count(
+            count,
+            words::keyword("state", &words.need("a state")?, SERVER_STATES, |state| state)?,
+        ));
+    }
+    if subject.eq_ignore_ascii_case("someone")
+        && words.rest.front().is_some_and(|next| next.text.eq_ignore_ascii_case("saw"))
+    {
+        words.next();
+        return Ok(Condition::Saw(None, words.need("the text")?));
+    }
     let target = cast.target(&subject)?;
     if target == Target::Leader && words.rest.is_empty() {
         return Ok(Condition::Leader);
@@ -29,7 +58,7 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     let verb = words::keyword(
         "condition",
         &words.need("a verb")?,
-        &["is", "receives", "sends", "logs", "holds", "leads", "joins"],
+        &["is", "receives", "sends", "logs", "holds", "leads", "joins", "saw", "synced", "has"],
         |verb| verb,
     )?;
     let mut message = || words::keyword("message", &words.need("a message")?, MessageKind::ALL, MessageKind::name);
@@ -38,6 +67,21 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
         ("sends", _) => Condition::Sends(target, message()?),
         ("logs", _) => Condition::Logs(cast.server(&subject)?),
         ("joins", _) => Condition::Joins(cast.client(&subject)?, words.path()?),
+        ("saw", _) => Condition::Saw(Some(cast.client(&subject)?), words.need("the text")?),
+        ("synced", _) => {
+            let modes = [(SyncMode::Diff, "DIFF"), (SyncMode::Trunc, "TRUNC"), (SyncMode::Snap, "SNAP")];
+            Condition::Synced(
+                cast.server(&subject)?,
+                words::keyword("mode", &words.need("a mode")?, &modes, |mode| mode.1)?.0,
+            )
+        }
+        ("has", _) => {
+            words::keyword("condition", &words.need("a name")?, &["epoch"], |noun| noun)?;
+            Condition::Epoch(
+                cast.server(&subject)?,
+                words::number(&words.need("a number")?, 0, u32::MAX.into())? as u32,
+            )
+        }
         ("leads", _) => Condition::Leads(cast.client(&subject)?, words.path()?),
         ("holds", _) => Condition::Holds(cast.client(&subject)?, words.path()?),
         (_, Target::Host(Host::Client(client))) => {
@@ -69,6 +113,22 @@ impl Condition {
         let just_ran = |target: &Target| latest.time == world.now && target.resolve(world).ok() == latest.host;
         match self {
             Self::Leader => world.leader().is_some(),
+            Self::Not(condition) => !condition.holds(world),
+            Self::Node(path, fact, on) => fact.holds(path, *on, world),
+            Self::Count(count, state) => {
+                world.config.servers().filter(|&id| Self::ServerIs(Target::Host(id.into()), state).holds(world)).count()
+                    >= *count
+            }
+            Self::Saw(who, text) => {
+                let mut meant = world.clients().filter(|(client, ..)| who.is_none_or(|who| who == *client));
+                meant.any(|(_, machine, _)| machine.screen.iter().any(|line| line.contains(text)))
+            }
+            Self::Synced(target, mode) => {
+                target.resolve(world).is_ok_and(|host| world.machine(host).last_sync == Some(*mode))
+            }
+            Self::Epoch(target, epoch) => {
+                target.resolve(world).is_ok_and(|host| world.machine(host).disk.storage.current_epoch >= *epoch)
+            }
             Self::Broken => !world.checker.violations().is_empty(),
             Self::ServerIs(target, state) => match target.resolve(world) {
                 Ok(host) if *state == "paused" => world.machine(host).power == Power::Paused,
@@ -92,13 +152,18 @@ impl Condition {
 
     pub fn subject(&self, world: &World) -> Option<Host> {
         match self {
-            Self::Leader | Self::Broken => None,
+            Self::Leader | Self::Broken | Self::Node(..) | Self::Count(..) => None,
+            Self::Not(condition) => condition.subject(world),
+            Self::Saw(client, _) => client.map(Host::Client),
             Self::ClientIs(client, _) | Self::Holds(client, _) | Self::Leads(client, _) | Self::Joins(client, _) => {
                 Some((*client).into())
             }
-            Self::ServerIs(target, _) | Self::Receives(target, _) | Self::Sends(target, _) | Self::Logs(target) => {
-                target.resolve(world).ok()
-            }
+            Self::Synced(target, _)
+            | Self::Epoch(target, _)
+            | Self::ServerIs(target, _)
+            | Self::Receives(target, _)
+            | Self::Sends(target, _)
+            | Self::Logs(target) => target.resolve(world).ok(),
         }
     }
 }
@@ -132,51 +197,5 @@ fn client_is(world: &World, id: ClientId, state: &str) -> bool {
         "closed" => client.state == KeeperState::Closed,
         // The servers know first. A client that is dead or cut off never does.
         _ => client.state != KeeperState::Closed && world.has_lost_session(client),
-    }
-}
-
-/// The likeliest reason why something that `subject` was to do, or a `lock` that it wanted, never came.
-pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock: Option<&Path>) -> Obstacle {
-    let name = |host| match host {
-        Host::Server(server) => server.to_string(),
-        Host::Client(client) => scenario.clients[client.index()].to_string(),
-    };
-    let config = world.config;
-    let running = config.voters().filter(|&voter| world.machine(voter).power == Power::Up).count();
-    let stalled = world.links.iter().find(|link| {
-        link.is_stalled()
-            && subject.is_none_or(|subject| world.leader().is_none() || [link.from, link.to].contains(&subject))
-    });
-    let held_disk = config.servers().find(|&server| world.machine(server).disk.held);
-
-    if let Some(subject) = subject.filter(|&subject| world.machine(subject).power != Power::Up) {
-        if world.machine(subject).power == Power::Down {
-            Obstacle::Down(name(subject))
-        } else {
-            Obstacle::Paused(name(subject))
-        }
-    } else if running < config.quorum().into() {
-        Obstacle::NoQuorum { running, voters: config.voters, quorum: config.quorum() }
-    } else if let Some(holder) =
-        lock.and_then(|path| believers(world, path, Thread::is_holding).find(|&holder| Some(holder.into()) != subject))
-    {
-        Obstacle::Holder(name(holder.into()))
-    } else if let Some(link) = stalled {
-        (if link.cut { Obstacle::Cut } else { Obstacle::Held })(name(link.from), name(link.to))
-    } else if let Some(server) = held_disk {
-        Obstacle::DiskHeld(server)
-    } else if let Some(client) = subject.and_then(|subject| world.machine(subject).shell()).map(Shell::client) {
-        let server = client.server();
-        match client.state {
-            KeeperState::SyncConnected => Obstacle::Connected(server),
-            KeeperState::Disconnected if role(world, server) == "leader" && !config.leader_serves => {
-                Obstacle::LeaderServesNo(server)
-            }
-            KeeperState::Disconnected => Obstacle::Disconnected(server, role(world, server)),
-            KeeperState::Expired | KeeperState::Closed | KeeperState::AuthFailed => Obstacle::SessionEnded,
-        }
-    } else {
-        let roles: Vec<String> = config.servers().map(|server| format!("{server} {}", role(world, server))).collect();
-        Obstacle::Nothing(roles.join(", "))
     }
 }

@@ -1,0 +1,69 @@
+//! The conditions about a path: its node, and the lock that it may be.
+
+use crate::ids::ServerId;
+use crate::scenario::cast::Cast;
+use crate::scenario::condition::believers;
+use crate::scenario::error::Problem;
+use crate::scenario::script::{Condition, Target};
+use crate::scenario::words::{self, Words};
+use crate::shell::Thread;
+use crate::sim::World;
+use crate::tree::Path;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    Exists,
+    Data(String),
+    Children(u64),
+    Holders(u64),
+    /// One release has woken at least this many.
+    Woke(u64),
+    Stores(String),
+}
+
+pub fn parse(path: Path, words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
+    words.form = "/x exists`, `/x is VALUE on s1`, `/x has 2 children`, `/locks has 2 holders";
+    let count = |words: &mut Words| words::number(&words.need("a number")?, 0, u32::MAX.into());
+    let fact =
+        match words::keyword("condition", &words.need("a verb")?, &["exists", "is", "has", "woke", "stores"], |verb| {
+            verb
+        })? {
+            "exists" => Fact::Exists,
+            "is" => Fact::Data(words.need("a value")?),
+            "stores" => Fact::Stores(words.need("a value")?),
+            "woke" => Fact::Woke(count(words)?),
+            _ => {
+                let count = count(words)?;
+                let noun = words::keyword(
+                    "condition",
+                    &words.need("a name")?,
+                    &["children", "child", "holders", "holder"],
+                    |noun| noun,
+                )?;
+                if noun.starts_with("child") { Fact::Children(count) } else { Fact::Holders(count) }
+            }
+        };
+    let is_on = words.rest.front().is_some_and(|word| word.text.eq_ignore_ascii_case("on")) && words.next().is_some();
+    let server = is_on.then(|| cast.server(&words.need("a server")?)).transpose()?;
+    Ok(Condition::Node(path, fact, server))
+}
+
+impl Fact {
+    /// With no server named, it is about the newest tree that any has served.
+    pub fn holds(&self, path: &Path, on: Option<Target>, world: &World) -> bool {
+        let of_server = |id: ServerId| world.machine(id).server().map(|server| &server.peer.me.database.tree);
+        let tree = on.map_or_else(|| world.newest_tree(), |on| of_server(on.resolve(world).ok()?.server()?));
+        let (node, record) = (tree.and_then(|tree| tree.node(path).ok()), world.outside.record(path));
+        match self {
+            Self::Exists => node.is_some(),
+            Self::Data(text) => node.is_some_and(|node| node.data.as_deref() == Some(text.as_bytes())),
+            Self::Children(count) => node.is_some_and(|node| node.num_children as u64 == *count),
+            Self::Holders(count) => believers(world, path, Thread::is_holding).count() as u64 == *count,
+            Self::Woke(count) => record.is_some_and(|record| record.wakeups().any(|woken| u64::from(woken) >= *count)),
+            Self::Stores(text) => {
+                let last = record.and_then(|record| record.writes.iter().rfind(|write| write.accepted));
+                last.is_some_and(|write| write.value.as_deref() == Some(text.as_bytes()))
+            }
+        }
+    }
+}

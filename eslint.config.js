@@ -8,11 +8,11 @@ export default defineConfig([
   globalIgnores(["dist/", "target/"]),
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
-  { files: ["*.js"], languageOptions: { globals: globals.node } },
+  { files: ["*.js", "xtask/*.js"], languageOptions: { globals: globals.node } },
   // Shipped as written, so the syntax must be what browsers already have.
   { files: ["www/**/*.js"], languageOptions: { ecmaVersion: 2022, globals: page } },
-  // A classic script: a host page includes it with a plain <script src>.
-  { files: ["www/zooscope.js"], languageOptions: { sourceType: "script" } },
+  // Classic scripts: a page includes them with a plain <script src>.
+  { files: ["www/zooscope.js", "www/embed.js"], languageOptions: { sourceType: "script" } },
   // Specs run in Node, and hand functions to the page.
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...page } } },
 ]);

@@ -1,0 +1,13 @@
+// The first half of zooscope-single.js. The loader is the second.
+import * as figure from "./dist/zooscope-figure.js";
+import { provide } from "./hook.js";
+
+/* global GZIPPED_WASM */
+
+provide(async (name) => {
+  if (name === "app") throw new Error("zooscope-single.js has figures only; the `app` attribute needs zooscope.js");
+  const gzipped = Uint8Array.from(atob(GZIPPED_WASM), (byte) => byte.charCodeAt(0));
+  const wasm = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
+  await figure.default({ module_or_path: await new Response(wasm).arrayBuffer() });
+  return figure;
+});

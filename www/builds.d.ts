@@ -26,6 +26,18 @@ interface Build {
   Scope: new (shadow: ShadowRoot, mount: Element, text: string, language: string, home: string) => Scope;
 }
 
+type BuildName = "figure" | "app";
+
+/** Set before the loader runs, by a script that brings the builds itself. */
+declare var ZooscopeBuilds:
+  | {
+      /** The address of the app's folder, in place of the script's. */
+      home?: string;
+      /** Gives a build that is already initialised. */
+      load(name: BuildName): Promise<Build>;
+    }
+  | undefined;
+
 interface Window {
   Zooscope: { load(): Promise<Pick<Build, "run">> };
 }

@@ -1,41 +1,95 @@
 // Defines <zoo-scope> and window.Zooscope. A classic script, so that one tag is enough on any page.
 (() => {
   "use strict";
-  if (customElements.get("zoo-scope")) return;
+  if (typeof window === "undefined" || !window.customElements || customElements.get("zoo-scope")) return;
 
-  const base = document.currentScript instanceof HTMLScriptElement ? document.currentScript.src : document.baseURI;
+  const bundled = globalThis.ZooscopeBuilds;
+  const script = document.currentScript instanceof HTMLScriptElement ? document.currentScript.src : "";
+  // Only the script's folder counts: mdBook adds a hash to its name.
+  const home = bundled?.home ?? (script || document.baseURI).replace(/[^/?#]*([?#].*)?$/, "");
+
+  /** How a code block is marked by CommonMark, Sphinx, MkDocs and reveal.js. */
+  const FENCES = ".language-zooscope, .highlight-zooscope, .highlight.zooscope, pre.zooscope, pre > code.zooscope";
+
+  // A strict content security policy blocks <style>, but not this.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`
+    :host { display: block; container-type: inline-size; }
+    :host([hidden]) { display: none; }
+    :host([data-fence]) { margin: 1em 0; }
+    #mount { height: var(--zooscope-height, 450px); box-sizing: border-box; text-align: start; text-shadow: none; }
+    #mount.panels { height: var(--zooscope-height, 600px); }
+    @container (width < 560px) {
+      #mount { height: var(--zooscope-height, 620px); }
+      #mount.panels { height: var(--zooscope-height, 770px); }
+    }
+    :host([app]) #mount { height: 100%; }
+    :host(:not([app])) #mount:empty, #mount.failed { border: 1px solid #8884; border-radius: 12px; }
+    #mount.failed { overflow: auto; padding: 12px 16px; font: 15px/1.45 system-ui, sans-serif; }
+    .reason { border-left: 3px solid #e5484d; padding-left: 12px; overflow-wrap: anywhere; }
+    .failed pre { margin: 12px 0; font: 13px/1.5 ui-monospace, monospace; white-space: pre-wrap; }
+    .panic { color: var(--text); }
+    :host(:not([theme], [data-page])) { color-scheme: inherit; }
+    :host(:not([theme], [data-page])) #mount { color-scheme: light; }
+    :host(:not([theme], [data-page])) .dark + #mount { color-scheme: dark; }
+    #probe { display: block; transition: color 1ms !important; outline-color: color-mix(in oklab, currentcolor, currentcolor); }
+  `);
+
+  /** Why a figure cannot start and what to do about it, in English and in Chinese. */
+  const ADVICE = {
+    file: [
+      "a page opened from a file cannot load this figure. Serve its folder (python3 -m http.server), or use the single-file build.",
+      "直接从文件打开的页面无法加载此图。请用服务器提供该目录（python3 -m http.server），或改用单文件版本。",
+    ],
+    policy: [
+      "this page's Content Security Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src.",
+      "此页面的内容安全策略（CSP）禁止了 WebAssembly。请在 script-src 中加入 'wasm-unsafe-eval'。",
+    ],
+    browser: [
+      "WebAssembly is turned off in this browser. Turn it on, or use another browser.",
+      "此浏览器已禁用 WebAssembly。请启用它，或换用其他浏览器。",
+    ],
+    missing: [
+      "cannot load @.js or @_bg.wasm. Put both beside the script, where the page's Content Security Policy allows them.",
+      "无法加载 @.js 或 @_bg.wasm。请把这两个文件放在脚本旁边，并确认页面的内容安全策略允许加载。",
+    ],
+    src: ["cannot load @. Check the address, and that the file is UTF-8 text.", "无法加载 @。请检查地址，并确认文件是 UTF-8 文本。"],
+  };
+
   /** @type {Set<ZooScope>} */
   const connected = new Set();
 
-  /** @type {Map<string, Promise<Build>>} */
+  /** @type {Map<BuildName, Promise<Build>>} */
   const builds = new Map();
 
   /**
    * Fetches and compiles a build, once a page.
-   * @param {"figure" | "app"} name
-   * @returns {Promise<Build>}
+   * @param {BuildName} name
    */
   function load(name) {
-    const loading =
-      builds.get(name) ??
-      import(new URL(`zooscope-${name}.js`, base).href).then(async (/** @type {Build} */ build) => {
-        await build.default();
-        build.onPanic((...details) => {
-          // The module is of no more use, to any element.
-          for (const element of connected) if (element.hasAttribute("app") === (name === "app")) showPanic(element, ...details);
-        });
-        return build;
-      });
+    const loading = builds.get(name) ?? compile(name);
     builds.set(name, loading);
     return loading;
   }
 
+  /** @param {BuildName} name */
+  async function compile(name) {
+    /** @type {Build} */
+    const build = await (bundled ? bundled.load(name) : import(`${home}zooscope-${name}.js`));
+    if (!bundled) await build.default();
+    build.onPanic((...details) => {
+      // The module is of no more use, to any element.
+      for (const element of connected) if (element.hasAttribute("app") === (name === "app")) showPanic(element, ...details);
+    });
+    return build;
+  }
+
   /**
-   * Drops the indentation that the scenario has from its place in the page.
+   * Drops the indentation that the scenario has from its place in the page. Line 1 is the one after the tag.
    * @param {string} text
    */
   function dedent(text) {
-    return text.trim().replace(/^[ \t]+/gm, "") + "\n";
+    return text.replace(/^[ \t]+/gm, "").replace(/^\r?\n/, "").trimEnd() + "\n";
   }
 
   /**
@@ -43,7 +97,7 @@
    * @param {Tag} tag
    * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
    */
-    function create(tag, properties) {
+  function create(tag, properties) {
     const element = document.createElement(tag);
     Object.assign(element, properties);
     return element;
@@ -72,21 +126,77 @@
     }
   }
 
+  /** Replaces each code block that is marked `zooscope` with a figure. */
+  function convertFences() {
+    for (const marked of document.querySelectorAll(FENCES)) {
+      const block = marked.closest("pre") ?? marked;
+      // Line numbers may have a <pre> of their own, before the code's.
+      const pre = marked.closest("pre") ?? [...marked.querySelectorAll("pre")].at(-1);
+      const isUnfinished = document.readyState === "loading" && !block.nextSibling;
+      if (!pre || !block.isConnected || isUnfinished) continue;
+      pre.querySelectorAll(".linenos").forEach((number) => number.remove());
+      pre.querySelectorAll("br").forEach((lineBreak) => lineBreak.replaceWith("\n"));
+      const figure = document.createElement("zoo-scope");
+      figure.textContent = `\n${(pre.querySelector("code") ?? pre).textContent}`;
+      if (block.id) figure.id = block.id;
+      figure.toggleAttribute("data-fence");
+      for (const name of ["autoplay", "loop"]) figure.toggleAttribute(name, marked.classList.contains(name));
+      block.replaceWith(figure);
+    }
+  }
+
   class ZooScope extends HTMLElement {
-    static observedAttributes = ["lang"];
+    static observedAttributes = ["lang", "src", "panels", "loop", "app"];
+
+    static {
+      new MutationObserver((records) => {
+        if (records.some((record) => record.attributeName)) connected.forEach((element) => element.#follow());
+        if (records.some((record) => record.addedNodes.length)) convertFences();
+      }).observe(document, { subtree: true, childList: true, attributeFilter: ["lang", "hidden"] });
+    }
 
     #shadow = this.attachShadow({ mode: "open" });
+    /** Inherits the page's text colour. Its transition tells of a change, whatever caused it. */
+    #probe = create("i", { id: "probe", ontransitionend: () => this.#followScheme() });
+    #mount = create("div", {});
     /** @type {Scope | undefined} */
     #scope;
-    /** Counts connections to the document, so that a load that was overtaken can tell. */
-    #visits = 0;
-    /** @type {{ resolve(): void, reject(error: unknown): void }} */
-    #settle = { resolve() {}, reject() {} };
+    /** The text and attributes that are being shown, or waiting to be. */
+    #source = "";
+    /** @type {object | undefined} Stands for the latest load, so that one that was overtaken can tell. */
+    #attempt;
+    #isWanted = false;
+    #isOnScreen = false;
+    /** @type {{ language?: string, visible?: boolean }} What the scope was last told. */
+    #told = {};
+    /** @type {{ resolve(): void, reject(error: unknown): void } | undefined} Only while `ready` is pending. */
+    #settle;
     #ready = this.#promise();
-    #observer = new IntersectionObserver((entries) => this.#scope?.setVisible(entries.at(-1)?.isIntersecting ?? true));
 
-    /** Resolves once the other members can be used, and rejects if the scenario cannot be loaded. */
+    #edits = new MutationObserver(() => this.#update());
+    #approach = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.#want(), {
+      rootMargin: "600px",
+      scrollMargin: "600px",
+    });
+    #sight = new IntersectionObserver((entries) => {
+      this.#isOnScreen = entries.at(-1)?.isIntersecting ?? true;
+      this.#follow();
+      // No transition runs while an element is not displayed.
+      this.#followScheme();
+    });
+
+    constructor() {
+      super();
+      // Slides and books turn their pages on keys, and cannot tell that the focus is on a control in here.
+      this.#shadow.addEventListener("keydown", (event) => {
+        const { key, altKey, ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
+        if (key !== "Escape" && key !== "Tab" && !altKey && !ctrlKey && !metaKey) event.stopPropagation();
+      });
+    }
+
+    /** Resolves once the other members can be used, and rejects if the scenario cannot be loaded. Reading it starts the load. */
     get ready() {
+      this.#want();
       return this.#ready;
     }
 
@@ -129,74 +239,142 @@
       this.#loaded().exec(String(line));
     }
 
-    attributeChangedCallback() {
+    /** @param {string} name */
+    attributeChangedCallback(name) {
+      if (name !== "lang") return this.#update();
       // The app changes the attribute from within a call of its own.
-      queueMicrotask(() => this.#scope?.setLanguage(this.#language()));
+      queueMicrotask(() => this.#follow());
       if (this.hasAttribute("data-page")) document.documentElement.lang = this.#language();
     }
 
-    async connectedCallback() {
-      const visit = ++this.#visits;
+    connectedCallback() {
       connected.add(this);
       if (this.hasAttribute("data-page")) {
         const theme = remembered("theme");
         if (theme) this.setAttribute("theme", theme);
         this.lang = remembered("lang") ?? navigator.languages.find((tag) => /^(en|zh)\b/i.test(tag)) ?? "en";
       }
-      const mount = document.createElement("div");
-      mount.style.height = "100%";
-      try {
-        const [build, text] = await Promise.all([load(this.hasAttribute("app") ? "app" : "figure"), this.#scenario()]);
-        if (visit !== this.#visits) return;
-        this.#shadow.replaceChildren(mount);
-        this.#scope = new build.Scope(this.#shadow, mount, text, this.#language(), new URL("./", base).href);
-        this.#observer.observe(this);
-        if (this.hasAttribute("autoplay") || this.hasAttribute("app")) this.#scope.autoplay();
-        this.#settle.resolve();
-      } catch (error) {
-        if (visit === this.#visits) this.#fail(error);
-      }
+      this.#edits.observe(this, { subtree: true, childList: true, characterData: true });
+      this.#approach.observe(this);
+      this.#sight.observe(this);
+      this.#update();
     }
 
     disconnectedCallback() {
-      this.#visits++;
       connected.delete(this);
-      this.#observer.disconnect();
-      if (!this.#scope) return;
+      for (const observer of [this.#edits, this.#approach, this.#sight]) observer.disconnect();
+      this.#source = "";
+      this.#stop();
+    }
+
+    #want() {
+      this.#isWanted = true;
+      this.#update();
+    }
+
+    /** Starts afresh if the scenario has changed, and loads it if it is wanted. */
+    #update() {
+      if (!connected.has(this)) return;
+      const [src, panels, loop, app] = ["src", "panels", "loop", "app"].map((name) => this.getAttribute(name));
+      const text = src === null ? dedent(this.textContent ?? "") : "";
+      const source = JSON.stringify([src, panels, loop, app, text]);
+      if (source !== this.#source) {
+        this.#source = source;
+        this.#stop();
+        const hasPanels =
+          panels === null ? src !== null || /^[^\s#>]+>/m.test(text) : panels.split(/[\s,]+/).some((name) => name && name !== "stage");
+        this.#mount = create("div", { id: "mount", className: hasPanels ? "panels" : "" });
+        this.#shadow.adoptedStyleSheets = [sheet];
+        this.#shadow.replaceChildren(this.#probe, this.#mount);
+      }
+      if (!this.#attempt && (this.#isWanted || app !== null)) this.#start(app === null ? "figure" : "app", src, text);
+    }
+
+    /**
+     * @param {BuildName} name
+     * @param {string | null} src
+     * @param {string} text
+     */
+    async #start(name, src, text) {
+      const attempt = (this.#attempt = {});
+      const [build, scenario] = await Promise.allSettled([load(name), src === null ? parsed(text) : fetchText(src)]);
+      // Another look, as an edit may not have been reported yet.
+      this.#update();
+      if (attempt !== this.#attempt) return;
+      this.#followScheme();
+      if (scenario.status === "rejected") return this.#fail(this.#explain("src", `${src}`, scenario.reason), "");
+      if (build.status === "rejected") {
+        const isBlocked = /Content.Security|\bCSP\b|unsafe-eval/i.test(build.reason);
+        const kind = !window.WebAssembly ? "browser" : isBlocked ? "policy" : "missing";
+        return this.#fail(this.#explain(kind, `${home}zooscope-${name}`, build.reason), scenario.value);
+      }
+      try {
+        this.#told = { language: this.#language() };
+        const scope = (this.#scope = new build.value.Scope(this.#shadow, this.#mount, scenario.value, this.#language(), home));
+        this.#shadow.adoptedStyleSheets = [sheet, ...this.#shadow.adoptedStyleSheets];
+        this.#follow();
+        if (this.hasAttribute("autoplay") || name === "app") scope.autoplay();
+      } catch (error) {
+        return this.#fail(error instanceof Error ? error : new Error(String(error)), scenario.value);
+      }
+      if (attempt !== this.#attempt) return;
+      this.#settle?.resolve();
+      this.#settle = undefined;
+    }
+
+    #stop() {
       const scope = this.#scope;
-      this.#scope = undefined;
-      this.#ready = this.#promise();
+      this.#scope = this.#attempt = undefined;
+      if (!this.#settle) this.#ready = this.#promise();
+      if (!scope) return;
       // A listener may remove the element while the scope is still in the call that it listens to.
       scope.setVisible(false);
       queueMicrotask(() => scope.destroy());
     }
 
+    /** Tells the scope what has changed around it. */
+    #follow() {
+      const [told, language] = [this.#told, this.#language()];
+      // reveal.js keeps the next slides in the viewport, transparent and marked as hidden.
+      const visible = this.#isOnScreen && !this.closest("[hidden]");
+      this.#told = { language, visible };
+      if (language !== told.language) this.#scope?.setLanguage(language);
+      if (visible !== told.visible) this.#scope?.setVisible(visible);
+    }
+
+    /** Light text means a dark page, however the page came by its theme. */
+    #followScheme() {
+      const lightness = parseFloat(getComputedStyle(this.#probe).outlineColor.slice("oklab(".length));
+      this.#probe.classList.toggle("dark", lightness > 0.62);
+    }
+
     #language() {
-      return this.closest("[lang]")?.getAttribute("lang") ?? navigator.language;
+      return (this.closest("[lang]") ?? document.documentElement).getAttribute("lang") || navigator.language;
     }
 
-    async #scenario() {
-      const src = this.getAttribute("src");
-      if (src !== null) {
-        const response = await fetch(src);
-        if (!response.ok) throw new Error(`cannot load ${src}: ${response.status} ${response.statusText}`);
-        return new TextDecoder("utf-8", { fatal: true }).decode(await response.arrayBuffer());
-      }
-      // The parser connects an element before it has read the text inside.
-      if (document.readyState === "loading") {
-        await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
-      }
-      return dedent(this.textContent ?? "");
+    /**
+     * @param {keyof typeof ADVICE} kind
+     * @param {string} address
+     * @param {unknown} cause
+     */
+    #explain(kind, address, cause) {
+      const isLocal = location.protocol === "file:" && (kind === "src" || kind === "missing");
+      const advice = ADVICE[isLocal ? "file" : kind][/^zh\b/i.test(this.#language()) ? 1 : 0];
+      return new Error(advice.split("@").join(address), { cause });
     }
 
-    /** @param {unknown} error */
-    #fail(error) {
-      const message = document.createElement("p");
-      message.setAttribute("role", "alert");
-      message.textContent = `Zooscope: ${error instanceof Error ? error.message : error}`;
-      Object.assign(message.style, { padding: "12px 16px", border: "1px solid #c4281c", borderRadius: "12px" });
-      this.#shadow.replaceChildren(message);
-      this.#settle.reject(error);
+    /**
+     * @param {Error & { line?: number }} error
+     * @param {string} text
+     */
+    #fail(error, text) {
+      const reason = create("div", { className: "reason", role: "alert", textContent: `Zooscope: ${error.message}` });
+      const detail = error.line ? `${error.line} | ${text.split("\n")[error.line - 1] ?? ""}` : error.cause;
+      if (detail) reason.append(create("pre", { textContent: String(detail) }));
+      this.#mount.classList.add("failed");
+      this.#mount.replaceChildren(reason, create("pre", { textContent: text }));
+      this.#settle?.reject(error);
+      this.#settle = undefined;
       this.dispatchEvent(new CustomEvent("error", { detail: error }));
     }
 
@@ -215,6 +393,26 @@
     }
   }
 
+  /** @param {string} src */
+  async function fetchText(src) {
+    const response = await fetch(src);
+    if (!response.ok) throw new Error(`${response.status} ${response.statusText}`);
+    return new TextDecoder("utf-8", { fatal: true }).decode(await response.arrayBuffer());
+  }
+
+  /**
+   * Holds the text back until the page is read: the parser connects an element before it has seen all that is inside.
+   * @param {string} text
+   */
+  async function parsed(text) {
+    if (document.readyState === "loading") {
+      await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
+    }
+    return text;
+  }
+
   customElements.define("zoo-scope", ZooScope);
   window.Zooscope = { load: async () => ({ run: (await (builds.get("app") ?? load("figure"))).run }) };
+  convertFences();
+  document.addEventListener("DOMContentLoaded", convertFences);
 })();

@@ -1,6 +1,7 @@
 //! The `zooscope` command.
 
 mod chaos;
+mod render;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -13,7 +14,7 @@ use clap::{Parser, Subcommand};
 use similar::TextDiff;
 use zooscope_core::Rule;
 use zooscope_core::scenario::{self, Report, Scenario};
-use zooscope_draw::text::caption;
+use zooscope_draw::text::{Language, caption};
 
 /// Runs ZooKeeper scenarios on a simulated ensemble.
 #[derive(Parser)]
@@ -44,6 +45,16 @@ enum Command {
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
     },
+    /// Print the last moment as a standalone SVG
+    Render {
+        /// A scenario, or `-` for standard input
+        file: PathBuf,
+        /// Use this seed in place of the scenario's own
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        #[command(flatten)]
+        options: render::Options,
+    },
     /// Inject random faults under every check; on a failure, print a shrunk scenario
     Chaos {
         /// From A up to, but not including, B
@@ -64,14 +75,29 @@ enum Status {
 
 fn main() -> ExitCode {
     let status = match Arguments::parse().command {
-        Command::Run { file, seed } => run(&file, seed, |report| {
+        Command::Run { file, seed } => run(&file, seed, |_, report| {
             print(&report.transcript());
             Status::Fine
         }),
         Command::Check { files, seed } => {
-            let statuses = files.iter().map(|file| run(file, seed, |report| compare(file, report)));
+            let statuses = files.iter().map(|file| run(file, seed, |_, report| compare(file, report)));
             statuses.max().unwrap_or(Status::Fine)
         }
+        Command::Render { file, seed, options } => run(&file, seed, |scenario, _| {
+            let svg = render::svg(scenario, &options);
+            // Diagnostics are in English, whatever the drawing is in.
+            Language::English.speak();
+            match svg {
+                Ok(svg) => {
+                    print(&svg);
+                    Status::Fine
+                }
+                Err(problem) => {
+                    eprintln!("error: {}: {problem}", file.display());
+                    Status::BadInput
+                }
+            }
+        }),
         Command::Chaos { seeds, rule } => chaos::run(seeds, rule),
     };
     ExitCode::from(status as u8)
@@ -84,7 +110,7 @@ fn rule_parser() -> impl TypedValueParser<Value = Rule> {
     })
 }
 
-fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(&Report) -> Status) -> Status {
+fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(Scenario, &Report) -> Status) -> Status {
     let name = if file == Path::new("-") { "standard input".into() } else { file.to_string_lossy() };
     let scenario = match read(file).and_then(|text| Scenario::parse(&text).map_err(io::Error::other)) {
         Ok(scenario) => scenario,
@@ -93,11 +119,12 @@ fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(&Report) -> Status) 
             return Status::BadInput;
         }
     };
-    let report = match seed {
-        Some(seed) => scenario.with_seed(seed).run(),
-        None => scenario.run(),
+    let scenario = match seed {
+        Some(seed) => scenario.with_seed(seed),
+        None => scenario,
     };
-    let status = present(&report).max(tell_violations(&name, &report));
+    let report = scenario.clone().run();
+    let status = present(scenario, &report).max(tell_violations(&name, &report));
     report.hints.iter().for_each(|hint| eprintln!("hint: {name}: {hint}"));
     let Some(error) = report.error else { return status };
     eprintln!("error: {name}: {error}");

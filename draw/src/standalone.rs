@@ -53,7 +53,7 @@ fn style(theme: Theme) -> String {
     ]
     .concat();
     for (name, value) in include_str!("theme.css").lines().filter_map(|line| line.trim().split_once(": ")) {
-        let value = value.trim_end_matches(';');
+        let value = value.split_once(", ").and_then(|(_, own)| own.strip_suffix(");")).unwrap_or_default();
         let colours = value.split_once("light-dark(").and_then(|(_, pair)| pair.trim_end_matches(')').split_once(", "));
         let value = colours.map_or(value, |(light, dark)| if theme == Theme::Dark { dark } else { light });
         style = style.replace(&format!("var({name})"), value);

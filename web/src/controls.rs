@@ -10,7 +10,7 @@ use crate::driver::Driver;
 use crate::player::Player;
 
 /// The pixels of the bar that are not scrubber, and what one letter of a landmark takes.
-const BUTTONS_WIDTH: f64 = 450.0;
+const BUTTONS_WIDTH: f64 = if cfg!(feature = "app") { 450.0 } else { 490.0 };
 const LETTER_WIDTH: f64 = 6.5;
 const LANDMARK_STEPS_MAX: usize = 5_000;
 

@@ -19,6 +19,7 @@ const FRAME_MILLIS_MAX: f64 = 250.0;
 #[derive(Clone)]
 pub struct Driver(Rc<Shared>);
 
+#[cfg(feature = "app")]
 #[derive(Properties, PartialEq)]
 pub struct DriverProps {
     pub driver: Driver,

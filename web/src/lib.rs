@@ -8,8 +8,10 @@ mod browser;
 mod controls;
 mod driver;
 mod failure;
-#[cfg(feature = "app")]
+#[cfg(not(feature = "app"))]
+mod figure;
 mod link;
+mod panels;
 mod player;
 mod theatre;
 
@@ -23,14 +25,17 @@ use zooscope_draw::text::{Language, Phrase, problem};
 
 #[cfg(feature = "app")]
 use crate::app::App as Root;
-use crate::driver::{Driver, DriverProps};
-use crate::player::Player;
+use crate::driver::Driver;
 #[cfg(not(feature = "app"))]
-use crate::theatre::Figure as Root;
+use crate::figure::Figure as Root;
+use crate::player::Player;
 
 const STYLES: &[&str] = &[
     zooscope_draw::STYLE,
     include_str!("../styles/theatre.css"),
+    include_str!("../styles/panels.css"),
+    #[cfg(not(feature = "app"))]
+    include_str!("../styles/figure.css"),
     #[cfg(feature = "app")]
     include_str!("../styles/app.css"),
 ];
@@ -71,7 +76,11 @@ impl Scope {
         js_sys::Reflect::set(shadow, &"adoptedStyleSheets".into(), &js_sys::Array::of1(&sheet))?;
 
         let driver = Driver::new(Player::new(scenario, cfg!(feature = "app")), shadow.host(), home);
-        let root = yew::Renderer::<Root>::with_root_and_props(mount, DriverProps { driver: driver.clone() }).render();
+        #[cfg(feature = "app")]
+        let props = driver::DriverProps { driver: driver.clone() };
+        #[cfg(not(feature = "app"))]
+        let props = figure::FigureProps::of(&driver).map_err(|message| js_sys::Error::new(&message))?;
+        let root = yew::Renderer::<Root>::with_root_and_props(mount, props).render();
         Ok(Self { driver, root })
     }
 

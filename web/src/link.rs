@@ -4,10 +4,13 @@
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
-use zooscope_core::scenario::MAX_BYTES;
 use zooscope_core::{Moment, Time};
-use zooscope_draw::text::Phrase;
+#[cfg(any(feature = "app", test))]
+use {
+    miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit},
+    zooscope_core::scenario::MAX_BYTES,
+    zooscope_draw::text::Phrase,
+};
 
 const VERSION: u32 = 1;
 
@@ -20,11 +23,13 @@ pub fn fragment(packed: &str, Moment { time, ticks, untold }: Moment) -> String 
 }
 
 /// Any other fragment is the page's own business.
+#[cfg(feature = "app")]
 pub fn is_link(fragment: &str) -> bool {
     fragment.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Returns the scenario's text and the moment, or what to tell the user.
+#[cfg(any(feature = "app", test))]
 pub fn read(fragment: &str) -> Result<(String, Moment), Phrase> {
     // A link in a sentence picks up its punctuation, which the browser may have percent-encoded.
     let is_ours = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
@@ -42,7 +47,7 @@ pub fn read(fragment: &str) -> Result<(String, Moment), Phrase> {
     Ok((String::from_utf8(text).map_err(|_| Phrase::LinkDamaged)?, moment))
 }
 
-fn moment(text: &str) -> Option<Moment> {
+pub fn moment(text: &str) -> Option<Moment> {
     let [time, ticks, untold] = text.split('-').collect::<Vec<_>>()[..] else { return None };
     Some(Moment { time: Time(time.parse().ok()?), ticks: ticks.parse().ok()?, untold: untold.parse().ok()? })
 }

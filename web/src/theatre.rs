@@ -27,6 +27,9 @@ pub struct TheatreProps {
     /// For a projector: the stage is laid out for this many pixels of height, and then magnified.
     #[prop_or_default]
     pub height: Option<f64>,
+    /// Between the caption and the controls.
+    #[prop_or_default]
+    pub panels: Html,
     /// More controls.
     #[prop_or_default]
     pub children: Html,
@@ -38,13 +41,6 @@ impl PartialEq for Frame {
     fn eq(&self, _: &Self) -> bool {
         false
     }
-}
-
-#[cfg(not(feature = "app"))]
-#[component]
-pub fn Figure(crate::driver::DriverProps { driver }: &crate::driver::DriverProps) -> Html {
-    let view = use_view(driver);
-    html! { <div class="figure panel"><Theatre driver={driver.clone()} {view} frame={Frame} /></div> }
 }
 
 #[component]
@@ -59,10 +55,10 @@ pub fn Theatre(props: &TheatreProps) -> Html {
     );
 
     let stage = size.map(|size| {
-        let step = player.told().1.clone();
-let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
-let zoom = props.height.map_or(1.0, |height| (size.1 / height).max(1.0));
-let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
+                let step = player.told().1.clone();
+        let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
+        let zoom = props.height.map_or(1.0, |height| (size.1 / height).max(1.0));
+        let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
         html! { <Stage view={view.clone()} {step} {time} {size} {language} selected={selected.clone()} on_select={on_select.clone()} /> }
     });
     let caption = match player.failure() {
@@ -78,6 +74,7 @@ let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
         <div class="theatre" tabindex="-1" onkeydown={on_key(driver)}>
             <div class="floor"><div class="room" ref={room}>{ stage }</div></div>
             <div class="caption" aria-live={if is_hasty { "off" } else { "polite" }} aria-atomic="true"><p>{ caption }</p></div>
+                        { props.panels.clone() }
             { controls::draw(driver, &player, Html::clone(&markers), props.children.clone()) }
         </div>
     }

@@ -6,14 +6,15 @@ use std::thread;
 
 use anyhow::Result;
 use flate2::{Compression, write::GzEncoder};
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
 use crate::setup;
 use crate::wasm::{self, Build, Module, Names};
 use crate::workspace::Workspace;
 
 /// Copied as they are, each under its last name.
-const STATIC: [&str; 5] = ["index.html", "www/icon.svg", "www/zooscope.js", "www/page.css", "www/examples"];
+const STATIC: [&str; 6] =
+    ["index.html", "www/icon.svg", "www/page.css", "www/embed.html", "www/embed.js", "www/examples"];
 
 /// Writes `dist/` afresh. A build that fails leaves the old one in place.
 pub fn write(ws: &Workspace) -> Result<()> {
@@ -49,7 +50,8 @@ fn assemble(ws: &Workspace, modules: &[Module]) -> Result<()> {
         sh.copy_file(&module.glue, dist.join(module.build.glue_file()))?;
         sh.copy_file(&module.wasm, dist.join(module.build.wasm_file()))?;
     }
-    Ok(())
+    // The loader, the single-file build and the npm package.
+    Ok(cmd!(sh, "node xtask/bundle.js").quiet().run()?)
 }
 
 fn copy_into(sh: &Shell, source: &Path, dir: &Path) -> Result<()> {

@@ -32,8 +32,13 @@ enum Task {
         #[arg(long)]
         port: Option<u16>,
     },
-    /// Run every lint and every test, browser included
-    Test,
+    /// Run the lints and the tests, browser included
+    Test {
+        /// Also build real documentation sites, and the npm package and the crates as they would be published
+        #[arg(long)]
+        all: bool,
+    },
+
     /// Measure speed, memory and size against their budgets
     Bench,
     /// What playwright.config.js starts
@@ -63,7 +68,7 @@ fn run(task: Task) -> Result<()> {
             println!("Zooscope is at http://{}/", listener.local_addr()?);
             serve::run(listener, &ws.dist(), "")
         }
-        Task::Test => test::run(&ws),
+        Task::Test { all } => test::run(&ws, all),
         Task::Bench => bench::run(&ws),
         Task::TestServer => test::server(&ws),
     }

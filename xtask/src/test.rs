@@ -12,7 +12,7 @@ use crate::workspace::Workspace;
 use crate::{dist, serve, setup};
 
 /// Carries on after a failure, so that one run shows everything there is to fix.
-pub fn run(ws: &Workspace) -> Result<()> {
+pub fn run(ws: &Workspace, with_sites: bool) -> Result<()> {
     setup::rust::install_linters(ws)?;
     let toolchain = setup::rust::wasm_toolchain(ws)?;
     setup::npm::install(ws)?;
@@ -40,7 +40,15 @@ pub fn run(ws: &Workspace) -> Result<()> {
     steps.run("mypy", || cmd!(sh, "{python} -m mypy").run());
     steps.run("cargo test", || cmd!(sh, "cargo test --workspace --all-features --no-fail-fast").run());
     if steps.run("dist", || dist::write(ws)) && steps.run("command line", || build_cli(ws)) {
-        steps.run("browser tests", || cmd!(sh, "{playwright} test").run());
+        steps.run("browser tests", || cmd!(sh, "{playwright} test --project browser").run());
+        if with_sites {
+            steps.run("sites and the npm package", || cmd!(sh, "{playwright} test --project sites").run());
+        }
+    }
+    if with_sites {
+        steps.run("cargo package", || {
+            cmd!(sh, "cargo package --allow-dirty --workspace --exclude xtask --exclude zooscope-tests").run()
+        });
     }
 
     ensure!(steps.failed.is_empty(), "failed: {}", steps.failed.join(", "));

@@ -183,6 +183,10 @@ impl Scenario {
         }
     }
 
+    pub fn has_commands(&self) -> bool {
+        self.statements.iter().any(|placed| matches!(placed.statement, Statement::Command { .. }))
+    }
+
     pub fn has_mark(&self, name: &str) -> bool {
         self.statements.iter().any(|placed| matches!(&placed.statement, Statement::Mark(mark) if **mark == *name))
     }

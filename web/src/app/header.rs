@@ -47,8 +47,8 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
         let driver = driver.clone();
         move |_| prefer(&driver, "lang", other.tag())
     };
-    let on_share = {
-        let (driver, open) = (driver.clone(), panel.open(Side::Share));
+    let pause_and_open = |side| {
+        let (driver, open) = (driver.clone(), panel.open(side));
         move |_| {
             driver.change(Player::pause);
             open.emit(());
@@ -69,7 +69,8 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
                     onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
                 { examples(driver) }
                 <button onclick={panel.open::<MouseEvent>(Side::Setup)}>{ Phrase::Setup.text() }</button>
-                <button onclick={on_share}>{ Phrase::Share.text() }</button>
+                <button onclick={pause_and_open(Side::Share)}>{ Phrase::Share.text() }</button>
+                <button onclick={pause_and_open(Side::Embed)}>{ Phrase::Embed.text() }</button>
                 <button onclick={present}>{ Phrase::Present.text() }</button>
                 <button lang={other.tag()} onclick={on_language}>{ Phrase::OtherLanguage.text() }</button>
                 <button class="icon" aria-label={Phrase::ThemeDark.text()} title={Phrase::ThemeDark.text()} aria-pressed={is_dark.to_string()} onclick={on_theme}>

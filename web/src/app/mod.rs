@@ -4,6 +4,7 @@ mod address;
 mod breaches;
 mod buttons;
 mod console;
+mod embed;
 mod examples;
 mod goto;
 mod guide;
@@ -11,46 +12,24 @@ mod header;
 mod inspector;
 mod partition;
 mod presenter;
-mod recipes;
+mod pseudocode;
+
 mod records;
 mod setup;
 mod share;
-mod tree;
-
-use std::rc::Rc;
 
 use web_sys::{HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
-use zooscope_core::view::View;
-use zooscope_core::{Host, ServerId};
+
+use zooscope_core::Host;
 use zooscope_draw::Pick;
 use zooscope_draw::text::Phrase;
 
 pub use address::arrive;
 
-use crate::driver::{Driver, DriverProps};
+use crate::driver::DriverProps;
+use crate::panels::{PanelProps, Side, chosen, recipes, tab, tree};
 use crate::theatre::{Frame, Theatre, use_view};
-
-/// A panel is drawn again only when the world shown has changed, and not on every frame.
-#[derive(Clone, Properties)]
-pub struct PanelProps {
-    driver: Driver,
-    view: Rc<View>,
-    side: Option<Side>,
-    on_side: Callback<Option<Side>>,
-    /// Whose tree was asked for. It outlasts the pick of that server, so that one of its nodes can be picked next.
-    tree_of: Option<ServerId>,
-    on_tree_of: Callback<ServerId>,
-}
-
-/// What takes the tour's place beside the stage.
-#[derive(Clone, Debug, PartialEq)]
-enum Side {
-    Inspector(Pick),
-    Partition,
-    Setup,
-    Share,
-}
 
 #[component]
 pub fn App(DriverProps { driver }: &DriverProps) -> Html {
@@ -87,6 +66,7 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
         Some(Side::Partition) => html! { <partition::Partition ..panel.clone() /> },
         Some(Side::Setup) => html! { <setup::Setup ..panel.clone() /> },
         Some(Side::Share) => html! { <share::Share ..panel.clone() /> },
+        Some(Side::Embed) => html! { <embed::Embed ..panel.clone() /> },
         None => html! {
             <>
                 if view.broken_rules.is_empty() && view.violations.is_empty() {
@@ -95,7 +75,7 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
                     <breaches::Breaches ..panel.clone() />
                 }
                 if recipes::running(&view).next().is_some() {
-                    <recipes::Pseudocode ..panel.clone() />
+                    <pseudocode::Pseudocode ..panel.clone() />
                 } else {
                     <guide::Glossary ..panel.clone() />
                 }
@@ -136,25 +116,10 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
 }
 
 impl PanelProps {
-    fn pick(&self) -> Option<&Pick> {
-        if let Some(Side::Inspector(pick)) = &self.side { Some(pick) } else { None }
-    }
-
-    /// A handler that opens something beside the stage.
-    fn open<E: 'static>(&self, side: Side) -> Callback<E> {
-        self.on_side.reform(move |_| Some(side.clone()))
-    }
-
     /// A button that adds a line to the scenario.
     fn action(&self, name: impl ToString, line: String) -> Html {
         let title = line.clone();
         html! { <button {title} onclick={self.driver.on::<MouseEvent>(move |player| player.press(&line))}>{ name.to_string() }</button> }
-    }
-}
-
-impl PartialEq for PanelProps {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.view, &other.view) && (&self.side, self.tree_of) == (&other.side, other.tree_of)
     }
 }
 
@@ -183,18 +148,9 @@ fn Sheet(props: &SheetProps) -> Html {
     }
 }
 
-/// The index that a `<select>` was changed to.
-fn chosen(event: &Event) -> usize {
-    event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
-}
-
 /// For a `<select>` that is a menu under its own first option: the index among the others. It then shows its title again.
 fn chosen_from_menu(event: &Event) -> Option<usize> {
     let index = chosen(event).checked_sub(1);
     event.target_unchecked_into::<HtmlSelectElement>().set_selected_index(0);
     index
-}
-
-fn tab(name: impl ToString, active: bool, onclick: Callback<MouseEvent>) -> Html {
-    html! { <button class="tab" role="tab" aria-selected={active.to_string()} {onclick}>{ name.to_string() }</button> }
 }

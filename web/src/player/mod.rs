@@ -255,6 +255,27 @@ impl Player {
         self.jump(|timeline| timeline.seek_step(step));
     }
 
+    /// Pauses there.
+    pub fn visit(&mut self, step: usize) {
+        self.pause();
+        self.seek_step(step);
+    }
+
+    /// For a figure made from a link. The sandbox runs on after the last statement, so the link's moment may lie beyond it.
+    #[cfg(not(feature = "app"))]
+    pub fn open_at(&mut self, moment: zooscope_core::Moment) {
+        if moment.time == Time(0) {
+            return;
+        }
+        self.jump(|timeline| timeline.seek_moment(moment));
+        let run = self.timeline.run();
+        if let Some(longer) = run.is_finished().then(|| Scenario::parse(&run.cut(moment.time)).ok()).flatten() {
+            *self = Self::new(longer, false);
+            self.jump(|timeline| timeline.seek_moment(moment));
+        }
+        self.first_step = self.first_step.min(self.told);
+    }
+
     pub fn seek_mark(&mut self, name: &str) -> bool {
         self.jump(|timeline| timeline.seek_mark(name))
     }

@@ -120,12 +120,6 @@ impl Player {
         }
     }
 
-    /// Pauses at a step.
-    pub fn visit(&mut self, step: usize) {
-        self.pause();
-        self.seek_step(step);
-    }
-
     pub fn refuse(&mut self, cause: impl ToString) {
         self.pause();
         self.refusal = Some(cause.to_string());

@@ -7,16 +7,14 @@ mod submit;
 use std::rc::Rc;
 
 use yew::prelude::*;
-use zooscope_core::event::{Client, Event};
+
 use zooscope_core::view::ClientView;
 use zooscope_core::{ClientId, Host, Power, Timeline};
 use zooscope_draw::text::{Phrase, label};
 
 use crate::app::console::prompt::Prompt;
 use crate::app::{PanelProps, buttons, tab};
-
-const LINES_SHOWN: usize = 150;
-const NOTES_SEARCHED: usize = 5_000;
+use crate::panels::output::{self, LINES_SHOWN, line};
 
 #[component]
 pub fn Console(PanelProps { driver, view, .. }: &PanelProps) -> Html {
@@ -56,31 +54,10 @@ pub fn Console(PanelProps { driver, view, .. }: &PanelProps) -> Html {
 }
 
 fn session(timeline: &Timeline, client: &ClientView) -> Vec<Html> {
-    let mut lines = Vec::new();
+    let mut lines = output::lines(timeline, Some(client.id));
     if client.power != Power::Down && !client.commands.is_empty() {
         lines.push(line("waiting", Phrase::WaitingForServer.text()));
     }
-    for note in timeline
-        .console()
-        .rev()
-        .take(NOTES_SEARCHED)
-        .filter(|note| note.actor == Some(client.id.into()))
-        .take(LINES_SHOWN)
-    {
-        match &note.event {
-            Event::Client(Client::Typed { command }) => {
-                lines.push(html! { <p><span class="prompt">{ format!("{}> ", client.name) }</span>{ label::shorten(command, 2_000) }</p> });
-            }
-            Event::Client(Client::Finished { lines: printed, .. }) => {
-                lines.extend(printed.iter().rev().take(LINES_SHOWN).map(|text| line("answer", text)));
-            }
-            Event::Client(Client::Printed { line: text, .. }) => {
-                lines.push(line(if text.contains("type:None") { "answer" } else { "watched" }, text));
-            }
-            _ => {}
-        }
-    }
-    lines.reverse();
     lines
 }
 
@@ -95,8 +72,4 @@ fn statements(timeline: &Timeline) -> Vec<Html> {
     lines.push(line("answer", Phrase::ClusterWelcome.text()));
     lines.reverse();
     lines
-}
-
-fn line(class: &'static str, text: &str) -> Html {
-    html! { <p {class}>{ label::shorten(text, 2_000) }</p> }
 }

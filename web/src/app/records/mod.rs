@@ -3,9 +3,8 @@
 mod events;
 mod guess;
 mod hand;
-mod logs;
+
 mod scenario;
-mod sequence;
 
 use wasm_bindgen::prelude::*;
 use web_sys::XmlSerializer;
@@ -13,9 +12,11 @@ use yew::prelude::*;
 use zooscope_draw::text::Phrase;
 use zooscope_draw::{Theme, standalone};
 
-use crate::app::{PanelProps, header, tab};
+use crate::app::header;
+use crate::app::inspector::use_traced;
 use crate::browser;
 use crate::driver::Driver;
+use crate::panels::{PanelProps, logs, sequence, tab};
 use crate::theatre::use_size;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,11 +40,11 @@ const TABS: [(Tab, Phrase); 5] = [
 pub fn Records(props: &PanelProps) -> Html {
     let PanelProps { driver, view, .. } = props;
     let open = use_state_eq(|| Tab::Logs);
-    let panel = use_node_ref();
+    let (panel, traced) = (use_node_ref(), use_traced(props));
     let width = use_size(panel.clone()).map_or(0.0, |size| size.0);
     let body = match *open {
         Tab::Logs => html! { <div class="body" tabindex="0">{ logs::draw(props, width) }</div> },
-        Tab::Sequence => html! { <sequence::Diagram panel={props.clone()} {width} /> },
+        Tab::Sequence => html! { <sequence::Diagram panel={props.clone()} {width} {traced} /> },
         Tab::Events => html! { <events::Events ..props.clone() /> },
         Tab::Hand => html! { <hand::ByHand ..props.clone() /> },
         Tab::Scenario => html! { <scenario::Editor ..props.clone() /> },

@@ -6,7 +6,7 @@ use zooscope_core::{Power, TxnBody};
 use zooscope_draw::text::{Phrase, label};
 use zooscope_draw::{Pick, fill};
 
-use crate::app::{PanelProps, Side};
+use crate::panels::{PanelProps, Side, pickable};
 
 /// In pixels, as in the style sheet.
 const HEADING_WIDTH: f64 = 130.0;
@@ -17,6 +17,10 @@ pub fn draw(props: &PanelProps, width: f64) -> Html {
     let timeline = player.timeline();
     let pick = |column: &Column| props.open::<MouseEvent>(Side::Inspector(Pick::Write(column.txn.zxid)));
     let is_picked = |column: &Column| props.pick() == Some(&Pick::Write(column.txn.zxid));
+    let heading = |column: &Column| {
+        let (zxid, title) = (column.txn.zxid, fill!(Phrase::WriteTrace, zxid = column.txn.zxid).to_string());
+        pickable(classes!("link"), title, is_picked(column), pick(column), html! { { zxid.to_string() } })
+    };
     let logs = timeline.logs((((width - HEADING_WIDTH) / COLUMN_WIDTH) as usize).max(1));
     if logs.columns.is_empty() {
         return html! { <p class="quiet empty">{ Phrase::LogsEmpty.text() }</p> };
@@ -36,8 +40,7 @@ pub fn draw(props: &PanelProps, width: f64) -> Html {
                     <th>{ if logs.truncated { "zxid      …" } else { "zxid" } }</th>
                     { for logs.columns.iter().map(|column| html! {
                         <th scope="col">
-                            <button class="link" title={fill!(Phrase::WriteTrace, zxid = column.txn.zxid).to_string()} aria-pressed={is_picked(column).to_string()}
-                                onclick={pick(column)}>{ column.txn.zxid.to_string() }</button>
+                            { heading(column) }
                         </th>
                     }) }
                 </tr>

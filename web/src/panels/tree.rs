@@ -8,7 +8,7 @@ use zooscope_core::{Acl, Lifetime, Power, ServerId};
 use zooscope_draw::text::{Language, Phrase, label};
 use zooscope_draw::{Pick, fill};
 
-use crate::app::{PanelProps, Side, chosen};
+use crate::panels::{PanelProps, Side, chosen, pickable};
 
 const ROWS: usize = 200;
 
@@ -89,18 +89,18 @@ fn Node(NodeProps { row, people, is_picked, on_side, .. }: &NodeProps) -> Html {
         row.fresh.then_some("fresh")
     );
     let side = (!is_picked).then(|| Side::Inspector(Pick::Node(row.path.clone())));
-    html! {
-        <li {class}>
-            <button title={row.path.to_string()} aria-pressed={is_picked.to_string()} onclick={on_side.reform(move |_| side.clone())}>
-                <span class="name">{ str::repeat("  ", row.depth.min(8)) }{ name }</span>
-                { (!detail.is_empty()).then(|| html! { <span class="data">{ detail }</span> }) }
-                { for people.iter().map(|(class, name)| html! { <span class={*class}>{ name }</span> }) }
-                { for marks(row).map(|words| html! { <span class="tag kind">{ words }</span> }) }
-                { difference.map(|words| html! { <span class="tag differs">{ words.text() }</span> }) }
-                { (row.hidden > 0).then(|| html! { <small>{ fill!(Phrase::TreeHidden, count = row.hidden).to_string() }</small> }) }
-            </button>
-        </li>
-    }
+    let words = html! {
+        <>
+            <span class="name">{ str::repeat("  ", row.depth.min(8)) }{ name }</span>
+            { (!detail.is_empty()).then(|| html! { <span class="data">{ detail }</span> }) }
+            { for people.iter().map(|(class, name)| html! { <span class={*class}>{ name }</span> }) }
+            { for marks(row).map(|words| html! { <span class="tag kind">{ words }</span> }) }
+            { difference.map(|words| html! { <span class="tag differs">{ words.text() }</span> }) }
+            { (row.hidden > 0).then(|| html! { <small>{ fill!(Phrase::TreeHidden, count = row.hidden).to_string() }</small> }) }
+        </>
+    };
+    let onclick = on_side.reform(move |_| side.clone());
+    html! { <li {class}>{ pickable(Classes::new(), row.path.to_string(), *is_picked, onclick, words) }</li> }
 }
 
 /// What sets a node apart from a plain one.

@@ -7,8 +7,7 @@ use yew::prelude::*;
 use zooscope_draw::text::Phrase;
 use zooscope_draw::{Row, Sequence};
 
-use crate::app::PanelProps;
-use crate::app::inspector::use_traced;
+use crate::panels::PanelProps;
 
 /// The diagram has three pages of steps, and turns one when the step shown leaves the middle.
 const PAGE: usize = 40;
@@ -18,11 +17,14 @@ const PADDING: f64 = 46.0;
 pub struct DiagramProps {
     pub panel: PanelProps,
     pub width: f64,
+    /// The steps to pick out.
+    #[prop_or_default]
+    pub traced: Rc<[usize]>,
 }
 
 #[component]
-pub fn Diagram(DiagramProps { panel, width }: &DiagramProps) -> Html {
-    let (traced, body) = (use_traced(panel), use_node_ref());
+pub fn Diagram(DiagramProps { panel, width, traced }: &DiagramProps) -> Html {
+    let (traced, body) = (traced.clone(), use_node_ref());
     let player = panel.driver.player();
     let (timeline, language) = (player.timeline(), player.language());
     let position = timeline.position();
@@ -31,7 +33,7 @@ pub fn Diagram(DiagramProps { panel, width }: &DiagramProps) -> Html {
         .first()
         .zip(traced.last())
         .map_or(position, |(&first, &last)| if (first..=last).contains(&position) { position } else { first });
-    let first = (centre / PAGE).saturating_sub(1) * PAGE;
+    let first = ((centre / PAGE).saturating_sub(1) * PAGE).max(player.first_step());
     let steps = first..(first + 3 * PAGE).min(timeline.step_count());
     let drawing = use_memo((steps, language, Rc::as_ptr(timeline.run().scenario())), |(steps, ..)| {
         let rows = Row::all(timeline, steps.clone());

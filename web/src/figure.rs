@@ -1,0 +1,203 @@
+//! The element's small form: the theatre, the panels that its scenario needs, and a way to the sandbox.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+use zooscope_core::event::{Client, Event, Scene};
+use zooscope_draw::fill;
+use zooscope_draw::text::Phrase;
+
+use crate::driver::Driver;
+use crate::link;
+use crate::panels::{PanelProps, logs, output, recipes, sequence, tab, tree};
+use crate::player::Player;
+use crate::theatre::{Frame, Theatre, use_size, use_view};
+
+/// With less room than this each, panels take turns under tabs.
+const PANEL_WIDTH_MIN: f64 = 270.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Panel {
+    Tree,
+    Logs,
+    Recipes,
+    Output,
+    Sequence,
+}
+
+impl Panel {
+    /// Reads the `panels` attribute. The stage is always there.
+    pub fn named(names: &str) -> Result<Vec<Self>, String> {
+        let mut panels = Vec::new();
+        for name in names.split(|c: char| c.is_whitespace() || ",，、".contains(c)) {
+            let panel = match &*name.to_ascii_lowercase() {
+                "" | "stage" => continue,
+                "tree" => Self::Tree,
+                "logs" => Self::Logs,
+                "recipes" => Self::Recipes,
+                "output" => Self::Output,
+                "sequence" => Self::Sequence,
+                _ => return Err(fill!(Phrase::NoSuchPanel, name = name).to_string()),
+            };
+            if !panels.contains(&panel) {
+                panels.push(panel);
+            }
+        }
+        Ok(panels)
+    }
+
+    /// At most two: the state that the story is about, and what its clients print.
+    pub fn needed(player: &Player) -> Vec<Self> {
+        let has = |first: usize, is_it: fn(&Event) -> bool| {
+            player.timeline().steps(first..usize::MAX).any(|step| is_it(&step.note.event))
+        };
+        let is_output =
+            |event: &Event| matches!(event, Event::Client(Client::Finished { .. } | Client::Printed { .. }));
+        let is_fault = |event: &Event| {
+            matches!(
+                event,
+                Event::Scene(
+                    Scene::ServerCrashed { .. } | Scene::Partitioned { .. } | Scene::Paused | Scene::Held { .. }
+                )
+            )
+        };
+        let (shown, has_commands) = (player.first_step(), player.timeline().run().scenario().has_commands());
+        let state = if has(0, |event| matches!(event, Event::Lock(_) | Event::Recipe(_))) {
+            Self::Recipes
+        } else if has(shown, |event| matches!(event, Event::Recovery(_))) && has(0, is_fault) {
+            Self::Logs
+        } else {
+            Self::Tree
+        };
+        [Some(state), has(shown, is_output).then_some(Self::Output)]
+            .into_iter()
+            .flatten()
+            .filter(|_| has_commands)
+            .collect()
+    }
+
+    fn title(self) -> Phrase {
+        match self {
+            Self::Tree => Phrase::TreeTab,
+            Self::Logs => Phrase::LogsTab,
+            Self::Recipes => Phrase::RecipesTitle,
+            Self::Output => Phrase::OutputTab,
+            Self::Sequence => Phrase::SequenceTab,
+        }
+    }
+
+    fn draw(self, props: &PanelProps, width: f64) -> Html {
+        let name = self.title().text();
+        match self {
+            Self::Tree => html! { <tree::Tree ..props.clone() /> },
+            Self::Recipes => html! { <recipes::Recipes ..props.clone() /> },
+            Self::Logs => {
+                html! { <section class="body" tabindex="0" aria-label={name}>{ logs::draw(props, width) }</section> }
+            }
+            Self::Sequence => {
+                html! { <section aria-label={name}><sequence::Diagram panel={props.clone()} {width} /></section> }
+            }
+            Self::Output => {
+                let lines = output::lines(props.driver.player().timeline(), None);
+                html! { <section class="output body latest-last" tabindex="0" aria-label={name}><div>{ for lines }</div></section> }
+            }
+        }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct FigureProps {
+    pub driver: Driver,
+    pub panels: Rc<[Panel]>,
+}
+
+impl FigureProps {
+    /// Also goes to the moment that the iframe page has taken from its link.
+    pub fn of(driver: &Driver) -> Result<Self, String> {
+        if let Some(moment) = driver.host().get_attribute("data-moment").as_deref().and_then(link::moment) {
+            driver.change(|player| player.open_at(moment));
+        }
+        let named = driver.host().get_attribute("panels").map(|names| Panel::named(&names));
+        let panels = named.unwrap_or_else(|| Ok(Panel::needed(&driver.player())))?;
+        Ok(Self { driver: driver.clone(), panels: panels.into() })
+    }
+}
+
+#[component]
+pub fn Figure(FigureProps { driver, panels }: &FigureProps) -> Html {
+    let view = use_view(driver);
+    let tree_of = use_state_eq(|| None);
+    let on_tree_of = use_callback(tree_of.setter(), |server, choose| choose.set(Some(server)));
+    let shared = PanelProps {
+        driver: driver.clone(),
+        view: view.clone(),
+        side: None,
+        on_side: Callback::noop(),
+        tree_of: *tree_of,
+        on_tree_of,
+    };
+    let strip = html! { if !panels.is_empty() { <Strip {shared} panels={panels.clone()} /> } };
+    let player = driver.player();
+    let packed = use_memo(Rc::as_ptr(player.timeline().run().scenario()), |_| {
+        link::pack(&player.timeline().run().scenario().text())
+    });
+    let href = format!("{}#{}", driver.home(), link::fragment(&packed, player.timeline().moment()));
+    html! {
+        <div class="figure panel" lang={player.language().tag()}>
+            <Theatre driver={driver.clone()} {view} frame={Frame} panels={strip}>
+                if !driver.home().is_empty() {
+                    <a class="sandbox" {href} target="_blank" rel="noopener" aria-label={Phrase::OpenInSandbox.text()} title={Phrase::OpenInSandbox.text()}>
+                        <span>{ Phrase::OpenInSandbox.text() }</span>{ "↗" }
+                    </a>
+                }
+            </Theatre>
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct StripProps {
+    shared: PanelProps,
+    panels: Rc<[Panel]>,
+}
+
+#[component]
+fn Strip(StripProps { shared, panels }: &StripProps) -> Html {
+    let (node, open) = (use_node_ref(), use_state_eq(|| 0));
+    let width = use_size(node.clone()).map_or(0.0, |size| size.0);
+    let has_tabs = panels.len() > 1 && width < PANEL_WIDTH_MIN * panels.len() as f64;
+    let shown = if has_tabs { &panels[*open..=*open] } else { &panels[..] };
+    let tabs = panels.iter().enumerate().map(|(index, panel)| {
+        let setter = open.setter();
+        tab(panel.title(), index == *open, Callback::from(move |_| setter.set(index)))
+    });
+    html! {
+        <div class="strip" ref={node}>
+            if has_tabs { <div role="tablist">{ for tabs }</div> }
+            <div class="shown">{ for shown.iter().map(|panel| panel.draw(shared, width / shown.len() as f64)) }</div>
+        </div>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use zooscope_core::scenario::Scenario;
+
+    use super::*;
+
+    #[test]
+    fn a_figure_has_the_panels_that_its_story_is_about() {
+        let needed = |text| Panel::needed(&Player::new(Scenario::parse(text).unwrap(), false));
+        assert_eq!(needed("until leader\ncrash leader\nuntil leader"), []);
+        assert_eq!(needed("client alice\nalice> create /x"), [Panel::Tree, Panel::Output]);
+        assert_eq!(needed("client alice\nalice> lock /l"), [Panel::Recipes, Panel::Output]);
+        let catching_up = "client alice s2\ncrash s1\nalice> create /x\nmark start\nstart s1\nuntil s1 is follower";
+        assert_eq!(needed(catching_up), [Panel::Logs]);
+    }
+
+    #[test]
+    fn panels_are_named_as_people_list_them() {
+        assert_eq!(Panel::named(" Stage, tree，LOGS tree"), Ok(vec![Panel::Tree, Panel::Logs]));
+        assert!(Panel::named("trees").unwrap_err().contains("trees"));
+    }
+}

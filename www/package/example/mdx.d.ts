@@ -1,0 +1,3 @@
+declare module "*.mdx" {
+  export default function Page(): import("react").ReactNode;
+}

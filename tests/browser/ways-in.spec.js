@@ -69,10 +69,15 @@ test.describe("the iframe page", () => {
     expect(await page.locator("zoo-scope").evaluate((element) => element.textContent)).toBe(lock.text);
   });
 
-  test("takes its options from the query", async ({ page }) => {
+  test("takes its options from the query, under a strict policy", async ({ page }) => {
+    await page.route("**/embed.html?*", async (route) => {
+      const policy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
+      await route.fulfill({ path: path.join(root, "dist/embed.html"), headers: { "content-security-policy": policy } });
+    });
     await page.goto(`embed.html?theme=dark&lang=zh&panels=logs&autoplay&loop${election.link}`);
     await expect(page.locator('zoo-scope[theme="dark"][panels="logs"][autoplay][loop]')).toBeVisible();
     await expect(page.locator(".caption")).toHaveText(/\p{Script=Han}/u);
+    expect((await page.locator(".theatre").boundingBox()).width).toBeGreaterThan(page.viewportSize().width - 10);
     await expect.poll(() => time(page)).toBeGreaterThan(election.time);
   });
 

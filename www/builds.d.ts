@@ -26,6 +26,9 @@ interface Build {
   Scope: new (shadow: ShadowRoot, mount: Element, text: string, language: string, home: string) => Scope;
 }
 
+/** wasm-bindgen's own way to drop the Rust side. The test that adds and removes figures fails if that changes. */
+type RustClosure = EventListener & { _wbg_cb_unref?(): void };
+
 type BuildName = "figure" | "app";
 
 /** Set before the loader runs, by a script that brings the builds itself. */

@@ -16,7 +16,7 @@
   sheet.replaceSync(`
     :host { display: block; container-type: inline-size; }
     :host([hidden]) { display: none; }
-    :host([data-fence]) { margin: 1em 0; }
+    :host([data-fence]) { margin: 16px 0; }
     #mount { height: var(--zooscope-height, 450px); box-sizing: border-box; text-align: start; text-shadow: none; }
     #mount.panels { height: var(--zooscope-height, 600px); }
     @container (width < 560px) {
@@ -126,6 +126,23 @@
     }
   }
 
+  /**
+   * Yew never frees the listeners on its root, and they hold on to the whole element. This notes them as they are added.
+   * @param {HTMLElement} mount
+   * @returns {() => void} Frees them.
+   */
+  function trackListeners(mount) {
+    const [add, controller] = [mount.addEventListener.bind(mount), new AbortController()];
+    const { signal } = controller;
+    /** @type {(type: string, listener: RustClosure, options: object) => void} */
+    const addEventListener = (type, listener, options) => {
+      add(type, listener, { ...options, signal });
+      signal.addEventListener("abort", () => listener._wbg_cb_unref?.(), { once: true });
+    };
+    Object.assign(mount, { addEventListener });
+    return () => controller.abort();
+  }
+
   /** Replaces each code block that is marked `zooscope` with a figure. */
   function convertFences() {
     for (const marked of document.querySelectorAll(FENCES)) {
@@ -161,6 +178,7 @@
     #mount = create("div", {});
     /** @type {Scope | undefined} */
     #scope;
+    #freeListeners = () => {};
     /** The text and attributes that are being shown, or waiting to be. */
     #source = "";
     /** @type {object | undefined} Stands for the latest load, so that one that was overtaken can tell. */
@@ -310,6 +328,7 @@
       }
       try {
         this.#told = { language: this.#language() };
+        this.#freeListeners = trackListeners(this.#mount);
         const scope = (this.#scope = new build.value.Scope(this.#shadow, this.#mount, scenario.value, this.#language(), home));
         this.#shadow.adoptedStyleSheets = [sheet, ...this.#shadow.adoptedStyleSheets];
         this.#follow();
@@ -323,13 +342,16 @@
     }
 
     #stop() {
-      const scope = this.#scope;
+      const [scope, freeListeners] = [this.#scope, this.#freeListeners];
       this.#scope = this.#attempt = undefined;
       if (!this.#settle) this.#ready = this.#promise();
       if (!scope) return;
       // A listener may remove the element while the scope is still in the call that it listens to.
       scope.setVisible(false);
-      queueMicrotask(() => scope.destroy());
+      queueMicrotask(() => {
+        scope.destroy();
+        freeListeners();
+      });
     }
 
     /** Tells the scope what has changed around it. */

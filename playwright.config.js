@@ -2,7 +2,11 @@ import path from "node:path";
 import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
-  testDir: "tests/browser",
+  projects: [
+    { name: "browser", testDir: "tests/browser" },
+    // These install and run other people's tools. A file's tests share what they install, so they take turns.
+    { name: "sites", testDir: "tests/sites", fullyParallel: false },
+  ],
   testMatch: "*.spec.js",
   outputDir: path.resolve(import.meta.dirname, process.env.CARGO_TARGET_DIR ?? "target", "playwright"),
   fullyParallel: true,

@@ -1,0 +1,77 @@
+// Installs the site generators under the target directory, and builds and serves the examples of www/sites.
+import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import path from "node:path";
+
+const MDBOOK_VERSION = "0.5.2";
+const TYPES = {
+  ".css": "text/css",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+  ".xml": "application/xml",
+};
+
+export const root = path.resolve(import.meta.dirname, "../..");
+const tools = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "xtask");
+const isWindows = process.platform === "win32";
+
+/** If the command fails, the error has what it printed. */
+export const run = (command, args, options) => execFileSync(command, args, { stdio: "pipe", ...options });
+
+const works = (command) => spawnSync(command, ["--version"]).status === 0;
+
+/** An interpreter that has MkDocs Material and Sphinx. */
+export function python() {
+  const venv = path.join(tools, "venv-sites");
+  const interpreter = path.join(venv, isWindows ? "Scripts/python.exe" : "bin/python");
+  const [requirements, stamp] = [path.join(root, "xtask/requirements-sites.txt"), path.join(venv, "installed.txt")];
+  const wanted = readFileSync(requirements, "utf8");
+  if (works(interpreter) && existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return interpreter;
+  run("python3", ["-m", "venv", "--clear", venv]);
+  run(interpreter, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--requirement", requirements]);
+  writeFileSync(stamp, wanted);
+  return interpreter;
+}
+
+export function mdbook() {
+  const prefix = path.join(tools, `mdbook-${MDBOOK_VERSION}`);
+  const installed = path.join(prefix, "bin/mdbook");
+  const found = ["mdbook", installed].find(works);
+  if (found) return found;
+  // A ready-made binary saves minutes of compiling.
+  if (!isWindows && works("micromamba")) {
+    run("micromamba", ["create", "--yes", "--prefix", prefix, "--channel", "conda-forge", `mdbook=${MDBOOK_VERSION}`]);
+  } else {
+    run("cargo", ["install", "mdbook", "--version", MDBOOK_VERSION, "--locked", "--root", prefix]);
+  }
+  return installed;
+}
+
+/** Copies an example to a fresh folder, and adds dist/ where its author would. */
+export function checkOut(name, folder) {
+  const site = path.join(tools, "sites", name);
+  rmSync(site, { recursive: true, force: true });
+  cpSync(path.join(root, "www/sites", name), site, { recursive: true });
+  cpSync(path.join(root, "dist"), path.join(site, folder), { recursive: true });
+  return site;
+}
+
+/** Serves a folder on loopback, under a sub-path as GitHub Pages would. */
+export async function serve(folder) {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, "http://127.0.0.1");
+    if (pathname === "/favicon.ico") return response.writeHead(204).end();
+    const file = pathname.match(/^\/docs(\/.*)/)?.[1].replace(/\/$/, "/index.html");
+    const body = file && (await readFile(path.join(folder, file)).catch(() => undefined));
+    if (!body) return response.writeHead(404).end();
+    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" }).end(body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/docs/`, close: () => server.close().closeAllConnections() };
+}

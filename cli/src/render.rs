@@ -82,7 +82,8 @@ pub fn svg(scenario: Scenario, options: &Options) -> Result<String, String> {
         let words = caption(&step.note, timeline.names()).to_string();
         let size = (width, if width < 560.0 { 480.0 } else { (width * 0.5).max(380.0) });
         let (view, time) = (Rc::new(timeline.view()), timeline.time().0 as f64);
-        let props = StageProps { view, step, time, size, language, selected: None, on_select: None };
+        let props =
+            StageProps { view, step, time, size, language, selected: None, pointed: Rc::from([]), on_select: None };
         (block_on(LocalServerRenderer::<Stage>::with_props(props).hydratable(false).render()), words)
     };
     Ok(standalone(&markup, &words, theme))

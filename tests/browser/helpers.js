@@ -14,7 +14,7 @@ export const test = base.extend({
 
 export { expect };
 
-export async function open(page, path = "./") {
+export async function open(page, path = "./#sandbox") {
   await page.goto(path);
   await page.evaluate(() => document.querySelector("zoo-scope").ready);
 }

@@ -255,3 +255,25 @@ test("after a panic the page says so, and offers the scenario", async ({ page })
   await expect(page.getByRole("alert")).toContainText("has hit a bug of its own");
   expect(await saved(page, () => page.getByRole("link", { name: "Save the scenario" }).click())).toMatch(/^servers 3\n[^]*client alice/);
 });
+
+test("the clicker still works after a button has made itself unavailable", async ({ page }) => {
+  await openAtBoot(page);
+  await exec(page, "until leader");
+  await press(page, "Present");
+  await press(page, "Crash leader");
+  const { caption } = await state(page);
+  await page.keyboard.press("PageDown");
+  await expect(page.locator(".caption")).not.toHaveText(caption);
+});
+
+test("a partition's side is picked on the stage, and a closed inspector gives the focus back", async ({ page }) => {
+  await openAtBoot(page);
+  await exec(page, "until leader");
+  const server = (id) => page.locator(".stage").getByRole("button", { name: new RegExp(`^${id}\\b`) }).last();
+  await server("s5").press("Enter");
+  await page.keyboard.press("Escape");
+  await expect(server("s5")).toBeFocused();
+  await press(page, "Partition…");
+  for (const id of ["s5", "s1"]) await server(id).click();
+  await expect(page.locator(".sheet")).toContainText("partition s1 s5 | s2 s3 s4");
+});

@@ -13,7 +13,10 @@ pub use app::*;
 #[cfg(feature = "app")]
 mod app {
     use wasm_bindgen::prelude::*;
-    use web_sys::{Blob, BlobPropertyBag, Document, EventTarget, HtmlAnchorElement, Url};
+    use web_sys::{
+        Blob, BlobPropertyBag, Document, Element, EventTarget, FocusOptions, HtmlAnchorElement, HtmlElement,
+        ScrollIntoViewOptions, ScrollLogicalPosition, Url,
+    };
 
     use super::window;
 
@@ -42,6 +45,32 @@ mod app {
         window().document().unwrap_throw()
     }
 
+    /// Scrolls no further than it takes to show the element's parent, so that a phone keeps the stage in sight.
+    pub fn focus_nearby(element: &HtmlElement) {
+        focus_in_place(element);
+        let scroll = ScrollIntoViewOptions::new();
+        scroll.set_block(ScrollLogicalPosition::Nearest);
+        element.parent_element().inspect(|parent| parent.scroll_into_view_with_scroll_into_view_options(&scroll));
+    }
+
+    /// Unless the user has put it somewhere else since.
+    pub fn give_back_focus(element: &Element) {
+        let element = element.clone();
+        // What has the focus is only about to leave the page.
+        yew::platform::spawn_local(async move {
+            if document().active_element().is_none_or(|focused| focused.local_name() == "body") {
+                // An SVG element has the same method.
+                focus_in_place(element.unchecked_ref());
+            }
+        });
+    }
+
+    fn focus_in_place(element: &HtmlElement) {
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        _ = element.focus_with_options(&options);
+    }
+
     pub fn download(name: &str, media_type: &str, text: &str) {
         let options = BlobPropertyBag::new();
         options.set_type(media_type);
@@ -56,6 +85,10 @@ mod app {
     /// Returns whether the browser allowed it.
     pub async fn copy(text: &str) -> bool {
         window().is_secure_context() && window().navigator().clipboard().write_text(text).await.is_ok()
+    }
+
+    pub fn remembered(key: &str) -> Option<String> {
+        window().local_storage().ok()??.get_item(&format!("zooscope.{key}")).ok()?
     }
 
     /// In private mode there may be no storage. Nothing is remembered then, and nothing breaks.

@@ -127,7 +127,7 @@ impl FigureProps {
 pub fn Figure(FigureProps { driver, panels }: &FigureProps) -> Html {
     let view = use_view(driver);
     let tree_of = use_state_eq(|| None);
-    let on_tree_of = use_callback(tree_of.setter(), |server, choose| choose.set(Some(server)));
+    let on_tree_of = use_callback(tree_of.setter(), |server, choose| choose.set(server));
     let shared = PanelProps {
         driver: driver.clone(),
         view: view.clone(),

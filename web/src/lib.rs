@@ -38,6 +38,8 @@ const STYLES: &[&str] = &[
     include_str!("../styles/figure.css"),
     #[cfg(feature = "app")]
     include_str!("../styles/app.css"),
+    #[cfg(feature = "app")]
+    include_str!("../styles/course.css"),
 ];
 
 /// What `zooscope run` prints. Where that would fail, this throws.

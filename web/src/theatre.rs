@@ -24,6 +24,8 @@ pub struct TheatreProps {
     pub selected: Option<Pick>,
     #[prop_or_default]
     pub on_select: Option<Callback<Pick>>,
+    #[prop_or_default]
+    pub pointed: Rc<[zooscope_core::Host]>,
     /// For a projector: the stage is laid out for this many pixels of height, and then magnified.
     #[prop_or_default]
     pub height: Option<f64>,
@@ -59,7 +61,7 @@ pub fn Theatre(props: &TheatreProps) -> Html {
         let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
         let zoom = props.height.map_or(1.0, |height| (size.1 / height).max(1.0));
         let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
-        html! { <Stage view={view.clone()} {step} {time} {size} {language} selected={selected.clone()} on_select={on_select.clone()} /> }
+        html! { <Stage view={view.clone()} {step} {time} {size} {language} pointed={props.pointed.clone()} selected={selected.clone()} on_select={on_select.clone()} /> }
     });
     let caption = match player.failure() {
         _ if player.is_working() => {

@@ -13,8 +13,8 @@ use crate::wasm::{self, Build, Module, Names};
 use crate::workspace::Workspace;
 
 /// Copied as they are, each under its last name.
-const STATIC: [&str; 6] =
-    ["index.html", "www/icon.svg", "www/page.css", "www/embed.html", "www/embed.js", "www/examples"];
+const STATIC: [&str; 7] =
+    ["index.html", "www/icon.svg", "www/page.css", "www/embed.html", "www/embed.js", "www/examples", "www/lessons"];
 
 /// Writes `dist/` afresh. A build that fails leaves the old one in place.
 pub fn write(ws: &Workspace) -> Result<()> {

@@ -9,6 +9,7 @@ mod cut;
 mod error;
 mod header;
 mod instant;
+mod judge;
 mod limits;
 mod live;
 mod parse;
@@ -20,6 +21,7 @@ mod vocabulary;
 mod words;
 
 pub use error::{Advice, Error, Hint, Limit, Obstacle, Problem};
+pub use judge::Judge;
 pub use probe::Probe;
 pub use report::Report;
 pub use run::{Output, Run};

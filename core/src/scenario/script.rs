@@ -183,6 +183,14 @@ impl Scenario {
         }
     }
 
+    /// The server or client of this name.
+    pub fn host(&self, name: &str) -> Option<Host> {
+        let servers = (1..=self.config.voters + self.config.observers).map(crate::ServerId);
+        let server = servers.into_iter().find(|server| server.to_string().eq_ignore_ascii_case(name));
+        let client = self.clients.iter().position(|client| **client == *name).map(|index| ClientId(index as _));
+        server.map(Host::from).or(client.map(Host::from))
+    }
+
     pub fn has_commands(&self) -> bool {
         self.statements.iter().any(|placed| matches!(placed.statement, Statement::Command { .. }))
     }

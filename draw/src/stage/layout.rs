@@ -86,11 +86,11 @@ impl Layout {
             let cost = |slot: Point| {
                 let in_the_way =
                     others.iter().filter(|other| other.centre != server && other.is_crossed_by(slot, server));
-                                // Lines from the far side would cross each other.
+                // Lines from the far side would cross each other.
                 let is_across = (slot.x - self.ring.centre.x) * (server.x - self.ring.centre.x) < -1.0;
                 ((slot - server).length() - 225.0).abs()
                     + 0.4 * (slot.y - server.y).abs()
-                                        + 150.0 * in_the_way.count() as f64
+                    + 150.0 * in_the_way.count() as f64
                     + if is_across { 160.0 } else { 0.0 }
             };
             let best = (0..slots.len()).min_by_key(|&index| cost(slots[index]) as u32).unwrap_or_default();

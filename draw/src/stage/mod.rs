@@ -46,6 +46,9 @@ pub struct StageProps {
     pub language: Language,
     #[prop_or_default]
     pub selected: Option<Pick>,
+    /// Those that a lesson is talking about.
+    #[prop_or_default]
+    pub pointed: Rc<[Host]>,
     /// With this, servers, clients, links and messages are buttons.
     #[prop_or_default]
     pub on_select: Option<Callback<Pick>>,
@@ -93,7 +96,11 @@ pub fn Stage(props: &StageProps) -> Html {
 
 /// Puts a server or a client in its place, marked if the caption is about it.
 fn actor(props: &StageProps, layout: &Layout, host: Host, (name, body): (String, Html)) -> Html {
-    let class = classes!("actor", (props.step.note.actor == Some(host)).then_some("subject"));
+    let class = classes!(
+        "actor",
+        (props.step.note.actor == Some(host)).then_some("subject"),
+        props.pointed.contains(&host).then_some("pointed")
+    );
     pickable(props, Pick::Host(host), class, name, Some(layout.at(host).translate()), body)
 }
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
-use crate::browser::{Listener, window};
+use crate::browser::window;
 use crate::driver::Driver;
 use crate::link;
 use crate::player::Saved;
@@ -37,11 +37,6 @@ pub fn arrive(driver: &Driver) {
 
 #[hook]
 pub fn use_address(driver: &Driver) {
-    use_effect_with(driver.clone(), |driver| {
-        let driver = driver.clone();
-        let listener = Listener::new(&window(), "hashchange", move || arrive(&driver));
-        move || drop(listener)
-    });
     let pending: Rc<RefCell<Option<(u32, Timeout)>>> = use_mut_ref(|| None);
     let (revision, is_playing) = (driver.player().revision(), driver.player().is_playing());
     let driver = driver.clone();

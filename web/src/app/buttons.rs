@@ -27,7 +27,8 @@ pub fn Buttons(props: &PanelProps) -> Html {
                 player.press(&lines);
             }
         });
-        html! { <button disabled={lines_now.is_err()} {title} {onclick}>{ name.text() }</button> }
+        // A disabled button would drop the focus, and with it the keys.
+        html! { <button aria-disabled={lines_now.is_err().then_some("true")} {title} {onclick}>{ name.text() }</button> }
     };
     let is_split = props.view.links.iter().any(|link| link.cut);
     html! {
@@ -46,7 +47,7 @@ pub fn Buttons(props: &PanelProps) -> Html {
                 if is_split {
                     { button(Phrase::Heal, |_, _| Ok("heal".to_owned())) }
                 } else {
-                    <button onclick={props.open::<MouseEvent>(Side::Partition)}>{ Phrase::Partition.text() }</button>
+                    <button onclick={props.open::<MouseEvent>(Side::Partition(Vec::new()))}>{ Phrase::Partition.text() }</button>
                 }
             </div>
         </div>

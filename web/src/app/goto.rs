@@ -7,7 +7,7 @@ use zooscope_core::{KeeperState, Power, ServerState};
 use zooscope_draw::fill;
 use zooscope_draw::text::Phrase;
 
-use crate::app::{PanelProps, chosen_from_menu};
+use crate::app::{PanelProps, chosen_from_menu, open_menu};
 use crate::player::{Goal, Landmark};
 
 const LANDMARKS: [(Phrase, Landmark); 4] = [
@@ -43,7 +43,7 @@ pub fn GoTo(PanelProps { driver, view, .. }: &PanelProps) -> Html {
         }
     };
     html! {
-        <select class="menu" aria-label={Phrase::GoTo.text()} {onfocus} {onchange}>
+        <select class="menu" aria-label={Phrase::GoTo.text()} {onfocus} {onchange} onkeydown={open_menu}>
             <option selected=true>{ Phrase::GoTo.text() }</option>
             <optgroup label={Phrase::GoToNext.text()}>{ for LANDMARKS.map(|(name, _)| html! { <option>{ name.text() }</option> }) }</optgroup>
             <optgroup label={Phrase::GoToUntil.text()}>{ for offered.iter().map(|(name, _)| html! { <option>{ name }</option> }) }</optgroup>

@@ -7,7 +7,8 @@ use zooscope_draw::fill;
 use zooscope_draw::text::{Language, Phrase, guarantee, label};
 
 use crate::app::examples::{EXAMPLES, demonstration};
-use crate::app::{PanelProps, Side, address, chosen_from_menu};
+use crate::app::route::Route;
+use crate::app::{PanelProps, Side, address, chosen_from_menu, open_menu};
 use crate::browser;
 use crate::driver::Driver;
 use crate::player::{Branch, Player};
@@ -23,7 +24,7 @@ pub struct HeaderProps {
 pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) -> Html {
     let driver = &panel.driver;
     let player = driver.player();
-    let (is_menu_open, redraw) = (use_state_eq(|| false), use_force_update());
+    let is_menu_open = use_state_eq(|| false);
     let present = on_present.reform(drop::<MouseEvent>);
     if *is_presenting {
         return html! {
@@ -34,19 +35,6 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
             </header>
         };
     }
-    let other = if player.language() == Language::English { Language::Chinese } else { Language::English };
-    let is_dark = is_dark(driver);
-    let on_theme = {
-        let driver = driver.clone();
-        move |_| {
-            prefer(&driver, "theme", if is_dark { "light" } else { "dark" });
-            redraw.force_update();
-        }
-    };
-    let on_language = {
-        let driver = driver.clone();
-        move |_| prefer(&driver, "lang", other.tag())
-    };
     let pause_and_open = |side| {
         let (driver, open) = (driver.clone(), panel.open(side));
         move |_| {
@@ -61,6 +49,7 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
     html! {
         <header class={classes!(is_menu_open.then_some("open"))}>
             <h1>{ "Zooscope" }</h1>
+            if address::owns_page(driver) { <nav><a href={Route::Course.href()}>{ Phrase::Course.text() }</a></nav> }
             { runs(driver, &player).unwrap_or_else(|| html! { <p class="tagline">{ Phrase::Tagline.text() }</p> }) }
             <div role="status">{ verdict(panel) }</div>
             <button class="menu-toggle" aria-label={Phrase::Menu.text()} aria-expanded={is_menu_open.to_string()} onclick={on_menu}>{ "☰" }</button>
@@ -72,12 +61,42 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
                 <button onclick={pause_and_open(Side::Share)}>{ Phrase::Share.text() }</button>
                 <button onclick={pause_and_open(Side::Embed)}>{ Phrase::Embed.text() }</button>
                 <button onclick={present}>{ Phrase::Present.text() }</button>
-                <button lang={other.tag()} onclick={on_language}>{ Phrase::OtherLanguage.text() }</button>
-                <button class="icon" aria-label={Phrase::ThemeDark.text()} title={Phrase::ThemeDark.text()} aria-pressed={is_dark.to_string()} onclick={on_theme}>
-                    <svg viewBox="0 0 16 16" aria-hidden="true"><path fill-rule="evenodd" d="M8 0a8 8 0 1 0 0 16A8 8 0 0 0 8 0zm0 1.6v12.8a6.4 6.4 0 0 1 0-12.8z" /></svg>
-                </button>
+                <Preferences driver={driver.clone()} language={player.language()} />
+
             </div>
         </header>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct PreferencesProps {
+    pub driver: Driver,
+    pub language: Language,
+}
+
+#[component]
+pub fn Preferences(PreferencesProps { driver, language }: &PreferencesProps) -> Html {
+    let redraw = use_force_update();
+    let other = if *language == Language::English { Language::Chinese } else { Language::English };
+    let is_dark = is_dark(driver);
+    let on_theme = {
+        let driver = driver.clone();
+        move |_| {
+            prefer(&driver, "theme", if is_dark { "light" } else { "dark" });
+            redraw.force_update();
+        }
+    };
+    let on_language = {
+        let driver = driver.clone();
+        move |_| prefer(&driver, "lang", other.tag())
+    };
+    html! {
+        <>
+            <button lang={other.tag()} onclick={on_language}>{ Phrase::OtherLanguage.text() }</button>
+            <button class="icon" aria-label={Phrase::ThemeDark.text()} title={Phrase::ThemeDark.text()} aria-pressed={is_dark.to_string()} onclick={on_theme}>
+                <svg viewBox="0 0 16 16" aria-hidden="true"><path fill-rule="evenodd" d="M8 0a8 8 0 1 0 0 16A8 8 0 0 0 8 0zm0 1.6v12.8a6.4 6.4 0 0 1 0-12.8z" /></svg>
+            </button>
+        </>
     }
 }
 
@@ -138,7 +157,7 @@ fn examples(driver: &Driver) -> Html {
         }
     };
     html! {
-        <select class="menu" aria-label={Phrase::Examples.text()} {onchange}>
+        <select class="menu" aria-label={Phrase::Examples.text()} {onchange} onkeydown={open_menu}>
             <option selected=true>{ Phrase::Examples.text() }</option>
             <optgroup label={Phrase::ExamplesRecipes.text()}>{ for EXAMPLES.map(|(title, _)| html! { <option>{ title.text() }</option> }) }</optgroup>
             <optgroup label={Phrase::BreakRule.text()}>{ for Rule::ALL.iter().map(|rule| html! { <option>{ rule.name() }</option> }) }</optgroup>

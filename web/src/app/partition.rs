@@ -4,20 +4,17 @@ use yew::prelude::*;
 use zooscope_core::{Host, Power};
 use zooscope_draw::text::{Phrase, label};
 
-use crate::app::{PanelProps, Sheet};
+use crate::app::{PanelProps, Sheet, Side};
 
 #[component]
 pub fn Partition(props: &PanelProps) -> Html {
     let PanelProps { driver, view, on_side, .. } = props;
-    let far = use_state(Vec::<Host>::new);
+    let far = props.far_side();
     let clients =
         view.clients.iter().filter(|client| client.power != Power::Down).map(|client| Host::Client(client.id));
     let hosts: Vec<Host> = view.servers.iter().map(|server| server.id.into()).chain(clients).collect();
     let choice = |&host: &Host| {
-        let (far, is_far) = (far.clone(), far.contains(&host));
-        let onchange = move |_| {
-            far.set(far.iter().copied().filter(|&other| other != host).chain((!is_far).then_some(host)).collect())
-        };
+        let (is_far, onchange) = (far.contains(&host), props.open::<Event>(toggle(far, host)));
         let role = host.server().map(|server| label::role(&view.servers[server.index()]).text());
         html! { <label><input type="checkbox" checked={is_far} {onchange} />{ label::host(host, view) }<small>{ role }</small></label> }
     };
@@ -46,4 +43,10 @@ pub fn Partition(props: &PanelProps) -> Html {
             <p class="code quiet">{ is_split.then_some(line) }</p>
         </Sheet>
     }
+}
+
+pub fn toggle(far: &[Host], host: Host) -> Side {
+    Side::Partition(
+        far.iter().copied().filter(|&other| other != host).chain((!far.contains(&host)).then_some(host)).collect(),
+    )
 }

@@ -25,15 +25,16 @@ pub struct PanelProps {
     pub on_side: Callback<Option<Side>>,
     /// Whose tree was asked for. It outlasts the pick of that server, so that one of its nodes can be picked next.
     pub tree_of: Option<ServerId>,
-    pub on_tree_of: Callback<ServerId>,
+    pub on_tree_of: Callback<Option<ServerId>>,
 }
 
 /// What takes the tour's place beside the stage.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Side {
     Inspector(Pick),
+    /// With those picked so far for one side.
     #[cfg(feature = "app")]
-    Partition,
+    Partition(Vec<zooscope_core::Host>),
     #[cfg(feature = "app")]
     Setup,
     #[cfg(feature = "app")]

@@ -11,12 +11,13 @@ use crate::panels::PanelProps;
 const NAME_WIDTH: usize = 16;
 
 #[component]
-pub fn Recipes(PanelProps { view, .. }: &PanelProps) -> Html {
+pub fn Recipes(PanelProps { driver, view, .. }: &PanelProps) -> Html {
+    let advice = if driver.player().is_sandbox() { Phrase::RecipesEmpty } else { Phrase::RecipesNotYet };
     html! {
         <section class="panel recipes" tabindex="0" aria-label={Phrase::RecipesTitle.text()}>
             if view.recipes.is_empty() {
                 <h2>{ Phrase::RecipesTitle.text() }</h2>
-                <p class="quiet">{ fill!(Phrase::RecipesEmpty).html() }</p>
+                <p class="quiet">{ fill!(advice).html() }</p>
             }
             { for view.recipes.iter().map(|recipe| picture(recipe, view)) }
         </section>

@@ -34,7 +34,7 @@ pub fn Tree(props: &PanelProps) -> Html {
         .servers
         .iter()
         .map(|option| html! { <option selected={option.id == server}>{ option.id.to_string() }</option> });
-    let onchange = props.on_tree_of.reform(|event| ServerId(chosen(&event) as u8 + 1));
+    let onchange = props.on_tree_of.reform(|event| Some(ServerId(chosen(&event) as u8 + 1)));
     html! {
         <section class="panel tree">
             <label class="heading">

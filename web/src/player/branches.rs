@@ -67,6 +67,8 @@ impl Player {
             self.make_room("");
             self.start(scenario);
             self.sandbox.branches[self.sandbox.current].has_actions = true;
+            // Whoever sent it may have seen what comes next, so acting here keeps that as a run of its own.
+            self.sandbox.furthest = u32::MAX as usize;
             self.pursue(goal);
         }
     }

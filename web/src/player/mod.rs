@@ -9,6 +9,8 @@ mod featured;
 mod goals;
 #[cfg(feature = "app")]
 mod sandbox;
+#[cfg(feature = "app")]
+mod script;
 
 use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::{Error, Hint, Scenario};
@@ -60,6 +62,9 @@ pub struct Player {
     refusal: Option<String>,
     /// A figure has nothing before `mark start`.
     first_step: usize,
+    opening_mark: String,
+    /// In a lesson the world waits for the learner, and moves as soon as they act.
+    plays_on_action: bool,
     /// An action was taken while paused, and nothing will come of it until the world moves.
     waits_for_play: bool,
     language: Language,
@@ -98,6 +103,8 @@ impl Player {
             revision: 0,
             refusal: None,
             first_step: 0,
+            opening_mark: "start".to_owned(),
+            plays_on_action: false,
             waits_for_play: false,
             language: Language::spoken(),
             is_still: false,
@@ -152,6 +159,11 @@ impl Player {
 
     pub fn is_endless(&self) -> bool {
         self.endless
+    }
+
+    /// Not a figure, nor a lesson.
+    pub fn is_sandbox(&self) -> bool {
+        self.endless && !self.plays_on_action
     }
 
     pub fn waits_for_play(&self) -> bool {
@@ -298,6 +310,10 @@ impl Player {
         self.first_step = self.first_step.min(self.told);
         self.survey();
         (self.waits_for_play, self.stops_at_end) = (true, !self.endless);
+        if self.plays_on_action && hints.is_ok() {
+            self.play();
+        }
+
         hints
     }
 
@@ -435,7 +451,7 @@ impl Player {
     }
 
     fn rewind(&mut self) {
-        if !self.seek_mark("start") {
+        if !self.seek_mark(&self.opening_mark.clone()) {
             self.seek_step(0);
         }
     }

@@ -18,6 +18,7 @@ const STEPS_RECALLED: usize = 400;
 struct Choice {
     server: ServerId,
     line: String,
+    words: String,
 }
 
 /// What is said above the servers. It belongs to one revision of the world, and goes with it.
@@ -50,6 +51,10 @@ pub fn ByHand(props: &PanelProps) -> Html {
             }
         })
     };
+    let question = use_node_ref();
+    use_effect_with((question.clone(), Option::clone(&word)), |(question, _)| {
+        question.cast::<web_sys::HtmlElement>().map(|question| question.focus());
+    });
     let player = driver.player();
     let said = match word.as_ref().filter(|(revision, _)| *revision == player.revision()).map(|(_, word)| word) {
         None => html! { <p class="quiet">{ Phrase::HandAbout.text() }</p> },
@@ -65,8 +70,8 @@ pub fn ByHand(props: &PanelProps) -> Html {
                 html! { <button onclick={make.reform(move |_| (choice.clone(), guess))}>{ name.text() }</button> }
             };
             html! {
-                <div class="question">
-                    <p><span class="code">{ &choice.line }</span>{ " " }{ fill!(Phrase::GuessQuestion, me = choice.server).html() }</p>
+                <div class="question" ref={question} tabindex="-1">
+                    <p><span class="code">{ &choice.words }</span>{ " " }{ fill!(Phrase::GuessQuestion, me = choice.server).html() }</p>
                     { for guess::choices(&view.servers[choice.server.index()]).map(|guess| answer(guess, Some(guess))) }
                     { answer(Phrase::GuessSkip, None) }
                 </div>
@@ -138,8 +143,8 @@ fn new_election(player: &mut Player) {
 fn desk(server: &ServerView, props: &PanelProps, timeline: &Timeline, choose: &Callback<Choice>) -> Html {
     let (id, detail) = (server.id, ServerDetail::of(timeline.run().world(), server.id));
     let button = |class: &'static str, words: String, line: String, disabled: bool| {
-        let title = line.clone();
-        html! { <button {class} {title} {disabled} onclick={choose.reform(move |_| Choice { server: id, line: line.clone() })}>{ words }</button> }
+        let (title, choice) = (line.clone(), Choice { server: id, line, words: words.clone() });
+        html! { <button {class} {title} {disabled} onclick={choose.reform(move |_| choice.clone())}>{ words }</button> }
     };
     let mut choices: Vec<Html> = Vec::new();
     // A dead server reads nothing, and its machine only turns the sender away.

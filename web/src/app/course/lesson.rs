@@ -1,0 +1,166 @@
+//! A lesson, read from its three files. `docs/teaching.md` has the format.
+
+use zooscope_core::scenario::Scenario;
+use zooscope_core::{Host, ServerId, Timeline};
+use zooscope_draw::fill;
+use zooscope_draw::text::{Phrase, problem};
+
+use crate::app::course::challenge::Challenge;
+use crate::app::course::markdown::{self, Node, plain};
+
+pub const PANELS: [&str; 6] = ["tree", "recipes", "code", "console", "logs", "sequence"];
+
+#[derive(Debug, PartialEq)]
+pub struct Lesson {
+    /// The first is the opening, under the lesson's title.
+    pub steps: Vec<Step>,
+    pub challenge: Option<Challenge>,
+    story: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Step {
+    pub title: String,
+    pub body: Vec<Node>,
+    pub choices: Vec<Choice>,
+    pub mark: String,
+    pub panels: Vec<&'static str>,
+    pub tree_of: Option<ServerId>,
+    pub pointed_hosts: Vec<(Host, String)>,
+    pub pointed_panels: Vec<&'static str>,
+    pub is_challenge: bool,
+    /// A challenge's hint, and what to say once it is solved.
+    pub sections: Vec<Vec<Node>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub is_right: bool,
+    pub words: Vec<Node>,
+    pub reason: Vec<Node>,
+}
+
+impl Lesson {
+    /// An error names the file and the line.
+    pub fn read(words: &str, story: &str, challenge: Option<&str>) -> Result<Self, String> {
+        let story = Scenario::parse(story).map_err(|error| format!("story.zk: {}", problem::error(&error)))?;
+        let mut lesson = Self { steps: Vec::new(), challenge: None, story: story.text() };
+        let timeline = Timeline::new(story);
+        for (line, block) in markdown::parse(words) {
+            lesson.add(block, &timeline).map_err(|cause| format!(".md: {}", problem::on_line(line, &cause)))?;
+        }
+        if lesson.steps.is_empty() {
+            return Err(Phrase::LessonUntitled.to_string());
+        }
+        if lesson.steps.iter().any(|step| step.is_challenge) {
+            let text = challenge.ok_or_else(|| fill!(Phrase::LessonLacksFile, name = "challenge.zk").to_string())?;
+            lesson.challenge = Some(Challenge::read(text).map_err(|cause| format!("challenge.zk: {cause}"))?);
+        }
+        Ok(lesson)
+    }
+
+    /// The story as far as a step, so that playback can give nothing away.
+    pub fn story_to(&self, step: usize) -> &str {
+        up_to_mark(&self.story, &self.steps[step].mark).unwrap_or_default()
+    }
+
+    fn add(&mut self, block: Node, story: &Timeline) -> Result<(), String> {
+        let (opening_panels, before) =
+            (self.steps.first().map(|step| step.panels.clone()), self.steps.iter().nth_back(1).cloned());
+        let Some(step) = self.steps.last_mut() else {
+            let Node::Element("h1", title) = block else { return Err(Phrase::LessonUntitled.to_string()) };
+            self.steps.push(Step { title: plain(&title), mark: "start".to_owned(), ..Step::default() });
+            return up_to_mark(&self.story, "start").map(drop).ok_or_else(|| no_mark("start"));
+        };
+        match block {
+            Node::Element("h2", title) => {
+                let (mark, panels) = (step.mark.clone(), opening_panels.unwrap_or_default());
+                self.steps.push(Step { title: plain(&title), mark, panels, ..Step::default() });
+            }
+            Node::Element("h3", _) if step.is_challenge => step.sections.push(Vec::new()),
+            Node::Comment(comment) => {
+                comment.split([';', '；']).try_for_each(|direction| step.direct(direction, story))?;
+                let reach = |mark: &str| up_to_mark(&self.story, mark).map(str::len);
+                if reach(&step.mark).ok_or_else(|| no_mark(&step.mark))?
+                    < before.and_then(|step| reach(&step.mark)).unwrap_or(0)
+                {
+                    return Err(fill!(Phrase::LessonGoesBack, name = step.mark).to_string());
+                }
+            }
+            Node::Element("ul" | "ol", items) if items.first().is_some_and(has_task) => {
+                step.choices = items.into_iter().map(choice).collect::<Option<_>>().unwrap_or_default();
+                if !step.choices.iter().any(|choice| choice.is_right) {
+                    return Err(Phrase::LessonBadChoices.to_string());
+                }
+            }
+            block => step.sections.last_mut().unwrap_or(&mut step.body).push(block),
+        }
+        Ok(())
+    }
+}
+
+impl Step {
+    fn direct(&mut self, direction: &str, story: &Timeline) -> Result<(), String> {
+        let (key, value) = direction.split_once([':', '：']).unwrap_or((direction, ""));
+        let names = value.split(|c: char| c.is_whitespace() || ",，、".contains(c)).filter(|name| !name.is_empty());
+        let unknown = |name: &str| fill!(Phrase::LessonUnknown, name = name.trim()).to_string();
+        let panel =
+            |name: &str| PANELS.into_iter().find(|panel| panel.eq_ignore_ascii_case(name)).ok_or_else(|| unknown(name));
+        let host = |name: &str| story.run().scenario().host(name);
+        match &*key.trim().to_ascii_lowercase() {
+            "" => {}
+            "challenge" => self.is_challenge = true,
+            "at" => value.trim().clone_into(&mut self.mark),
+            "show" => self.panels = names.map(panel).collect::<Result<_, _>>()?,
+            "tree" => match host(value.trim()) {
+                Some(Host::Server(server)) => self.tree_of = Some(server),
+                _ => return Err(unknown(value)),
+            },
+            "point" => {
+                for name in names {
+                    match host(name) {
+                        Some(host) => self.pointed_hosts.push((host, name.to_owned())),
+                        None => self.pointed_panels.push(panel(name)?),
+                    }
+                }
+            }
+            _ => return Err(unknown(key)),
+        }
+        Ok(())
+    }
+
+    /// What is pointed at is shown too.
+    pub fn shows(&self, panel: &str) -> bool {
+        self.panels.contains(&panel) || self.pointed_panels.contains(&panel)
+    }
+}
+
+pub fn no_mark(name: &str) -> String {
+    fill!(Phrase::NoSuchMark, name = name).to_string()
+}
+
+/// A scenario's text up to and including a mark's line.
+pub fn up_to_mark<'a>(scenario: &'a str, name: &str) -> Option<&'a str> {
+    let mut end = 0;
+    let is_mark = |line: &str| {
+        end += line.len();
+        let mut words = line.split_whitespace();
+        words.next().is_some_and(|word| word.eq_ignore_ascii_case("mark")) && words.next() == Some(name)
+    };
+    scenario.split_inclusive('\n').any(is_mark).then(|| &scenario[..end])
+}
+
+fn has_task(node: &Node) -> bool {
+    match node {
+        Node::Element(_, children) => children.first().is_some_and(has_task),
+        node => matches!(node, Node::Task(_)),
+    }
+}
+
+/// `None` unless it has a box, words and a reason.
+fn choice(item: Node) -> Option<Choice> {
+    let Node::Element(_, blocks) = item else { return None };
+    let [Node::Element("p", first), reason @ ..] = &blocks[..] else { return None };
+    let [Node::Task(is_right), words @ ..] = &first[..] else { return None };
+    (!reason.is_empty()).then(|| Choice { is_right: *is_right, words: words.to_vec(), reason: reason.to_vec() })
+}

@@ -1,0 +1,16 @@
+//! The course. Lessons are data, in `www/lessons/`.
+
+mod challenge;
+mod index;
+mod lesson;
+mod library;
+mod markdown;
+mod page;
+mod progress;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use index::Index;
+pub use library::Source;
+pub use page::LessonPage;

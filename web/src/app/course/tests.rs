@@ -1,0 +1,121 @@
+//! Every lesson of the course, run without a browser.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use zooscope_core::Timeline;
+use zooscope_core::scenario::Scenario;
+
+use super::lesson::{Lesson, Step};
+use super::library::Syllabus;
+use super::markdown::plain;
+
+const BACKED_BY_RECORDINGS: [usize; 12] = [1, 2, 3, 5, 7, 8, 9, 10, 11, 12, 14, 15];
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn file(name: &str) -> String {
+    fs::read_to_string(root().join("www/lessons").join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+fn names() -> Vec<String> {
+    let names: Vec<_> = Syllabus::read(&file("index.en.md")).entries.into_iter().map(|entry| entry.name).collect();
+    assert!(names.len() >= 24);
+    names
+}
+
+fn lesson(name: &str, language: &str) -> Lesson {
+    let [words, story, challenge] =
+        [&*format!("{language}.md"), "story.zk", "challenge.zk"].map(|part| file(&format!("{name}/{part}")));
+    Lesson::read(&words, &story, Some(&challenge)).unwrap_or_else(|cause| panic!("{name}/{language}: {cause}"))
+}
+
+#[test]
+fn every_expectation_and_answer_holds() {
+    for path in names().iter().flat_map(|name| ["story.zk", "challenge.zk"].map(|part| format!("{name}/{part}"))) {
+        let report = Scenario::parse(&file(&path)).unwrap().run();
+        assert_eq!((&report.error, report.mismatch(), report.has_failed_guarantee()), (&None, None, false), "{path}");
+    }
+}
+
+#[test]
+fn the_solution_passes_and_doing_nothing_does_not() {
+    for name in names() {
+        let challenge = lesson(&name, "en").challenge.unwrap();
+        let passes = |lines: &str| {
+            let mut timeline = Timeline::new(Scenario::parse(&challenge.setup).unwrap());
+            timeline.seek_end();
+            let mut judge = challenge.judge(timeline.run());
+            timeline.act(lines).unwrap_or_else(|error| panic!("{name}: {error}"));
+            timeline.seek_end();
+            judge.is_met_by(timeline.run())
+        };
+        assert!(passes(&challenge.solution()), "{name}: the solution fails");
+        assert!(!passes("wait 600s"), "{name}: doing nothing passes");
+    }
+}
+
+#[test]
+fn both_languages_have_the_same_steps_with_a_prediction_and_a_challenge() {
+    let shape = |step: &Step| {
+        let answers: Vec<_> = step.choices.iter().map(|choice| choice.is_right).collect();
+        let directions = Step { title: String::new(), body: vec![], choices: vec![], sections: vec![], ..step.clone() };
+        (answers, step.sections.len(), directions)
+    };
+    for (index, name) in names().iter().enumerate() {
+        let [english, chinese] = ["en", "zh"].map(|language| {
+            let (steps, entry) =
+                (lesson(name, language).steps, &Syllabus::read(&file(&format!("index.{language}.md"))).entries[index]);
+            assert_eq!((&entry.name, &entry.title), (name, &steps[0].title));
+            for step in &steps {
+                let choices = step.choices.iter().flat_map(|choice| [&choice.words, &choice.reason]);
+                let words: String =
+                    choices.chain(&step.sections).chain([&step.body]).map(|nodes| plain(nodes)).collect();
+                // CommonMark leaves bold unclosed between some Chinese characters and punctuation.
+                assert!(!words.contains("**") && !words.contains("<!--"), "{name}/{language}: {words}");
+            }
+            steps.iter().map(shape).collect::<Vec<_>>()
+        });
+        assert_eq!(english, chinese, "{name}");
+        assert!(english.iter().any(|(answers, ..)| answers.len() > 1), "{name} asks for no prediction");
+        assert!(english.last().is_some_and(|(_, sections, step)| step.is_challenge && *sections == 2), "{name}");
+    }
+}
+
+#[test]
+fn claims_about_zookeeper_name_their_recordings() {
+    for (number, name) in (1..).zip(names()) {
+        let story = file(&format!("{name}/story.zk"));
+        let lines = story.lines().filter_map(|line| line.strip_prefix("# Recorded:"));
+        let recordings: Vec<&str> =
+            lines.flat_map(|line| line.split([' ', ','])).filter(|word| word.ends_with(".zk")).collect();
+        assert!(!recordings.is_empty() || !BACKED_BY_RECORDINGS.contains(&number), "{name}");
+        for recording in recordings {
+            assert!(root().join("tests/recordings").join(recording).exists(), "{name}: {recording}");
+        }
+    }
+}
+
+#[test]
+fn a_lesson_as_windows_saves_it_is_the_same_lesson() {
+    let [words, story, challenge] = ["zh.md", "story.zk", "challenge.zk"]
+        .map(|part| format!("\u{feff}{}", file(&format!("tree/{part}")).replace('\n', "\r\n")));
+    assert_eq!(Lesson::read(&words, &story, Some(&challenge)).unwrap().steps, lesson("tree", "zh").steps);
+}
+
+#[test]
+fn a_mistake_in_a_lesson_is_named_with_its_line() {
+    let error = |words: &str| Lesson::read(words, "mark start\nuntil leader\nmark led\n", None).unwrap_err();
+    for (words, expected) in [
+        ("Hello", "begins with its title"),
+        ("# T\n\n## S\n\n<!-- at: nowhere -->", "line 5"),
+        ("# T\n\n<!-- point: s9 -->", "\"s9\""),
+        ("# T\n## A\n<!-- at: led -->\n## B\n<!-- at: start -->", "comes before"),
+        ("# T\n\n- [x] yes\n- [ ] no", "needs its reason"),
+        ("# T\n\n## S\n\n<!-- challenge -->", "challenge.zk"),
+    ] {
+        assert!(error(words).contains(expected), "{}", error(words));
+    }
+}

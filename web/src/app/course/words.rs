@@ -1,0 +1,199 @@
+//! A lesson's own column: the step's text, its prediction or challenge, and the way on.
+
+use std::collections::BTreeMap;
+
+use web_sys::Element;
+use yew::prelude::*;
+use zooscope_draw::fill;
+use zooscope_draw::text::Phrase;
+
+use crate::app::address::owns_page;
+use crate::app::course::challenge::Challenge;
+use crate::app::course::lesson::Step;
+use crate::app::course::library::{self, Source, use_loaded};
+use crate::app::course::markdown::draw;
+use crate::app::course::page::{Loaded, Mode};
+use crate::app::route::Route;
+use crate::panels::PanelProps;
+use crate::player::Player;
+
+#[derive(Properties, PartialEq)]
+pub struct WordsProps {
+    pub panel: PanelProps,
+    pub loaded: Loaded,
+    pub index: usize,
+    pub mode: Mode,
+    pub is_solved: bool,
+    pub is_playing: bool,
+    pub on_step: Callback<usize>,
+    pub on_mode: Callback<Mode>,
+}
+
+#[component]
+pub fn Words(props: &WordsProps) -> Html {
+    let WordsProps { panel, loaded, index, mode, on_step, on_mode, .. } = props;
+    let (index, (lesson, place)) = (*index, &**loaded);
+    let (step, count) = (&lesson.steps[index], lesson.steps.len());
+    let (answers, has_glossary, body) =
+        (use_state(BTreeMap::<usize, usize>::new), use_state_eq(|| false), use_node_ref());
+    let answer = answers.get(&index).copied();
+    use_effect_with((index, *has_glossary, answer, props.is_solved, *mode), {
+        let body = body.clone();
+        // What has just appeared is at the end.
+        move |&(_, has_glossary, answer, is_solved, mode)| {
+            let is_at_end =
+                !has_glossary && (answer.is_some() || is_solved || mode == Mode::Solution || mode == Mode::WhatIf);
+            body.cast::<Element>()
+                .inspect(|body| body.set_scroll_top(if is_at_end { body.scroll_height() } else { 0 }));
+        }
+    });
+    let on_answer = Callback::from(move |choice| {
+        answers.set(answers.iter().map(|(&at, &old)| (at, old)).chain([(index, choice)]).collect())
+    });
+    let glossary = {
+        let has_glossary = has_glossary.clone();
+        move |_| has_glossary.set(!*has_glossary)
+    };
+    let go_to = |step: usize| {
+        let has_glossary = has_glossary.setter();
+        on_step.reform(move |_: MouseEvent| {
+            has_glossary.set(false);
+            step
+        })
+    };
+    let must_answer = !step.choices.is_empty() && answer.is_none();
+    let onward = place.as_ref().filter(|_| owns_page(&panel.driver)).map(|(syllabus, place)| {
+        match syllabus.entries.get(place + 1) {
+            Some(next) => (Route::Lesson(Source::Course(next.name.clone()), 0), Phrase::LessonNext),
+            None => (Route::Course, Phrase::Course),
+        }
+    });
+    let dots = (0..count).map(|dot| {
+        html! {
+            <button aria-label={fill!(Phrase::LessonStep, step = dot + 1, count = count).to_string()} aria-current={(dot == index).then_some("step")}
+                class={classes!((dot <= index).then_some("reached"))} onclick={go_to(dot)} />
+        }
+    });
+    let number = place.as_ref().map(|(_, place)| fill!(Phrase::LessonNumber, count = place + 1).to_string());
+    let name = [number, (index > 0).then(|| lesson.steps[0].title.clone())]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" · ");
+    html! {
+        <section class="panel words" aria-label={lesson.steps[0].title.clone()}>
+            <div class="heading">
+                <p class="quiet">{ name }</p>
+                <button class="link" aria-pressed={has_glossary.to_string()} onclick={glossary}>{ if *has_glossary { Phrase::LessonReturn } else { Phrase::LessonGlossary }.text() }</button>
+            </div>
+            <div class="dots">{ for dots }</div>
+            <div class="body prose" ref={body} tabindex="0" aria-live="polite">
+                if *has_glossary {
+                    <Glossary ..panel.clone() />
+                } else {
+                    <h2>{ &step.title }</h2>
+                    { draw(&step.body) }
+                    if *mode == Mode::WhatIf {
+                        <p class="aside">{ fill!(Phrase::WhatIfAbout).html() }</p>
+                    } else if let Some(challenge) = lesson.challenge.as_ref().filter(|_| step.is_challenge) {
+                        { attempt(props, step, challenge) }
+                    } else {
+                        { prediction(step, answer, &on_answer) }
+                    }
+                }
+            </div>
+            if *mode == Mode::Story { { cue(props, step) } }
+            <div class="way">
+                if *mode == Mode::WhatIf {
+                    <button class="primary" onclick={on_mode.reform(|_| Mode::Story)}>{ Phrase::LessonReturn.text() }</button>
+                } else {
+                    <button disabled={index == 0} onclick={go_to(index.saturating_sub(1))}>{ Phrase::LessonBack.text() }</button>
+                    if step.is_challenge {
+                        <button onclick={on_mode.reform({
+                            let tries = if let Mode::Challenge(tries) = *mode { tries + 1 } else { 0 };
+                            move |_| Mode::Challenge(tries)
+                        })}>{ Phrase::ChallengeAgain.text() }</button>
+                    } else {
+                        <button onclick={on_mode.reform(|_| Mode::WhatIf)}>{ Phrase::WhatIf.text() }</button>
+                    }
+                    if index + 1 < count {
+                        <button class="primary" disabled={must_answer} onclick={go_to(index + 1)}>{ if must_answer { Phrase::LessonChoose } else { Phrase::LessonOn }.text() }</button>
+                    } else if let Some((route, name)) = onward {
+                        <a class={classes!("call", props.is_solved.then_some("primary"))} href={route.href()}>{ name.text() }</a>
+                    }
+                }
+            </div>
+        </section>
+    }
+}
+
+/// Says what is ringed in the picture, or that the picture has not caught up with the text.
+fn cue(props: &WordsProps, step: &Step) -> Html {
+    let panel = |name: &&str| match *name {
+        "tree" => Phrase::TreeTab,
+        "recipes" => Phrase::RecipesTitle,
+        "code" => Phrase::CodeTitle,
+        "console" => Phrase::OutputTab,
+        "logs" => Phrase::LogsTab,
+        _ => Phrase::SequenceTab,
+    };
+    let hosts = step.pointed_hosts.iter().map(|(_, name)| name.as_str());
+    let names: Vec<&str> = hosts.chain(step.pointed_panels.iter().map(|name| panel(name).text())).collect();
+    html! {
+        <p class="cue">
+            if !names.is_empty() { { Phrase::LessonLookAt.text() } { for names.into_iter().map(|name| html! { <span>{ name }</span> }) } }
+            if props.is_playing {
+                <button class="link" onclick={props.panel.driver.on::<MouseEvent>(Player::skip)}>{ Phrase::LessonSkip.text() }</button>
+            }
+        </p>
+    }
+}
+
+fn prediction(step: &Step, answer: Option<usize>, on_answer: &Callback<usize>) -> Html {
+    let choices = step.choices.iter().enumerate().map(|(index, choice)| {
+        let is_chosen = answer == Some(index);
+        let (class, verdict) = if choice.is_right { ("right-choice", Phrase::ChoiceRight) } else { ("wrong-choice", Phrase::ChoiceWrong) };
+        html! {
+            <div class={classes!("choice", is_chosen.then_some(class))}>
+                <button aria-pressed={is_chosen.to_string()} onclick={on_answer.reform(move |_| index)}>{ draw(&choice.words) }</button>
+                if is_chosen { <div><b>{ verdict.text() }</b>{ draw(&choice.reason) }</div> }
+            </div>
+        }
+    });
+    choices.collect()
+}
+
+fn attempt(props: &WordsProps, step: &Step, challenge: &Challenge) -> Html {
+    let player = props.panel.driver.player();
+    let section = |index: usize| step.sections.get(index).map(|nodes| draw(nodes));
+    let goal = challenge.goal.iter().map(|(probe, text)| {
+        let holds = props.is_solved || probe.holds(player.timeline().run());
+        html! { <li class={classes!(holds.then_some("done"))}><span class="mark" role="img" aria-label={if holds { Phrase::Done } else { Phrase::GoalNotYet }.text()}>{ if holds { "✓" } else { "" } }</span><code>{ text }</code></li> }
+    });
+    html! {
+        <>
+            <h3>{ Phrase::ChallengeGoal.text() }</h3>
+            <ul class="goal">{ for goal }</ul>
+            if props.is_solved {
+                <div class="aside solved" role="status"><b>{ Phrase::ChallengeSolved.text() }</b>{ section(1) }</div>
+            } else if props.mode == Mode::Solution {
+                <div class="aside"><b>{ Phrase::ChallengeOneWay.text() }</b><pre>{ challenge.solution() }</pre>{ section(1) }</div>
+            } else {
+                <p class="quiet how">{ fill!(Phrase::ChallengeHow).html() }</p>
+                if let Some(hint) = section(0) { <details><summary>{ Phrase::ChallengeHint.text() }</summary>{ hint }</details> }
+                <button onclick={props.on_mode.reform(|_| Mode::Solution)}>{ Phrase::ChallengeSolution.text() }</button>
+            }
+        </>
+    }
+}
+
+#[component]
+fn Glossary(PanelProps { driver, .. }: &PanelProps) -> Html {
+    let home = driver.home().to_owned();
+    let terms = match use_loaded(driver.player().language(), move |language| library::glossary(home, language)) {
+        Some(Ok(terms)) => draw(&terms),
+        Some(Err(cause)) => html! { <p class="failure">{ cause }</p> },
+        None => Html::default(),
+    };
+    html! { <><h2>{ Phrase::LessonGlossary.text() }</h2>{ terms }</> }
+}

@@ -1,0 +1,51 @@
+//! What a lesson does to the player: it borrows the stage, and plays its story from mark to mark.
+
+use zooscope_core::scenario::Scenario;
+
+use crate::player::Player;
+
+impl Player {
+    /// Returns the run as it is, and leaves an empty stage.
+    pub fn park(&mut self) -> Self {
+        self.exchange(Self::new(Scenario::parse("").expect("an empty scenario is valid"), false))
+    }
+
+    pub fn resume(&mut self, parked: Self) {
+        self.exchange(parked);
+    }
+
+    /// Plays from a mark to the end, or shows the end at once. Nothing before the mark can be reached.
+    pub fn perform(&mut self, scenario: Scenario, mark: &str, is_played: bool) {
+        self.exchange(Self::new(scenario, false));
+        mark.clone_into(&mut self.opening_mark);
+        self.rewind();
+        self.first_step = self.told;
+        if is_played && !self.is_still && !self.is_at_end() {
+            self.play();
+            // That caption was there to be read before.
+            self.unread = 0.0;
+        } else {
+            self.seek_end();
+        }
+    }
+
+    pub fn skip(&mut self) {
+        self.pause();
+        self.seek_end();
+    }
+
+    /// The world runs on from the moment shown, for the learner to act on.
+    pub fn leave_script(&mut self) {
+        self.pause();
+        (self.endless, self.stops_at_end) = (true, false);
+        self.survey();
+        self.plays_on_action = true;
+        self.revision += 1;
+    }
+
+    /// The user's settings stay.
+    fn exchange(&mut self, other: Self) -> Self {
+        let Self { speed, language, is_still, revision, .. } = *self;
+        std::mem::replace(self, Self { speed, language, is_still, revision: revision + 1, ..other })
+    }
+}

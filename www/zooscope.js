@@ -348,10 +348,13 @@
       if (!scope) return;
       // A listener may remove the element while the scope is still in the call that it listens to.
       scope.setVisible(false);
-      queueMicrotask(() => {
+      const destroy = () => {
         scope.destroy();
         freeListeners();
-      });
+      };
+      if (this.#mount.firstChild) return queueMicrotask(destroy);
+      // When Yew is busy it destroys before it creates, and what it then draws would stay for good.
+      new MutationObserver((_, observer) => (observer.disconnect(), destroy())).observe(this.#mount, { childList: true });
     }
 
     /** Tells the scope what has changed around it. */

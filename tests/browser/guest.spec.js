@@ -174,8 +174,8 @@ test("a figure leaves the host's address, styles, storage and keys alone, and as
 test("adding and removing a figure a hundred times leaves nothing behind", async ({ page }) => {
   await host(page, "");
   const devtools = await page.context().newCDPSession(page);
-  const churn = async (times) => {
-    const bytes = await page.evaluate(
+  const churn = (times) =>
+    page.evaluate(
       async ([text, times]) => {
         for (let round = 0; round < times; round++) {
           const element = document.createElement("zoo-scope");
@@ -194,14 +194,14 @@ test("adding and removing a figure a hundred times leaves nothing behind", async
       },
       [WRITE, times],
     );
-    for (let round = 0; round < 3; round++) await devtools.send("HeapProfiler.collectGarbage");
-    return { bytes, ...(await devtools.send("Memory.getDOMCounters")) };
-  };
-  const [warm, between, after] = [await churn(10), await churn(100), await churn(100)];
+  const counters = async () => (await devtools.send("HeapProfiler.collectGarbage"), devtools.send("Memory.getDOMCounters"));
+  const [warm, before] = [await churn(10), await counters()];
+  const [between, after] = [await churn(100), await churn(100)];
   // Memory is a high-water mark, which a slow frame can raise once. A leak raises it in every hundred.
-  expect(Math.min(between.bytes - warm.bytes, after.bytes - between.bytes)).toBe(0);
-  expect(after.nodes).toBeLessThanOrEqual(warm.nodes);
-  expect(after.jsEventListeners).toBeLessThanOrEqual(warm.jsEventListeners);
+  expect(Math.min(between - warm, after - between)).toBe(0);
+  // The browser may take several collections to let go.
+  await expect.poll(async () => (await counters()).nodes).toBeLessThanOrEqual(before.nodes);
+  await expect.poll(async () => (await counters()).jsEventListeners).toBeLessThanOrEqual(before.jsEventListeners);
 });
 
 test("figures and their errors work under a strict content security policy", async ({ page }) => {

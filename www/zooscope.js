@@ -19,6 +19,7 @@
     :host([data-fence]) { margin: 16px 0; }
     #mount { height: var(--zooscope-height, 450px); box-sizing: border-box; text-align: start; text-shadow: none; }
     #mount.panels { height: var(--zooscope-height, 600px); }
+        #mount.tall { height: var(--zooscope-height, 760px); }
     @container (width < 560px) {
       #mount { height: var(--zooscope-height, 620px); }
       #mount.panels { height: var(--zooscope-height, 770px); }
@@ -62,6 +63,12 @@
   /** @type {Map<BuildName, Promise<Build>>} */
   const builds = new Map();
 
+    /** @param {Element} element */
+  const isLesson = (element) => element.matches('[lesson], [src$=".md"]');
+
+  /** @type {(element: Element) => BuildName} */
+  const buildOf = (element) => (element.hasAttribute("app") || isLesson(element) ? "app" : "figure");
+
   /**
    * Fetches and compiles a build, once a page.
    * @param {BuildName} name
@@ -79,7 +86,7 @@
     if (!bundled) await build.default();
     build.onPanic((...details) => {
       // The module is of no more use, to any element.
-      for (const element of connected) if (element.hasAttribute("app") === (name === "app")) showPanic(element, ...details);
+      for (const element of connected) if (buildOf(element) === name) showPanic(element, ...details);
     });
     return build;
   }
@@ -163,7 +170,7 @@
   }
 
   class ZooScope extends HTMLElement {
-    static observedAttributes = ["lang", "src", "panels", "loop", "app"];
+    static observedAttributes = ["lang", "src", "lesson", "panels", "loop", "app"];
 
     static {
       new MutationObserver((records) => {
@@ -293,19 +300,20 @@
     /** Starts afresh if the scenario has changed, and loads it if it is wanted. */
     #update() {
       if (!connected.has(this)) return;
-      const [src, panels, loop, app] = ["src", "panels", "loop", "app"].map((name) => this.getAttribute(name));
+      const [src, lesson, panels, loop, app] = ["src", "lesson", "panels", "loop", "app"].map((name) => this.getAttribute(name));
       const text = src === null ? dedent(this.textContent ?? "") : "";
-      const source = JSON.stringify([src, panels, loop, app, text]);
+      const source = JSON.stringify([src, lesson, panels, loop, app, text]);
       if (source !== this.#source) {
         this.#source = source;
         this.#stop();
         const hasPanels =
           panels === null ? src !== null || /^[^\s#>]+>/m.test(text) : panels.split(/[\s,]+/).some((name) => name && name !== "stage");
-        this.#mount = create("div", { id: "mount", className: hasPanels ? "panels" : "" });
+        this.#mount = create("div", { id: "mount", className: isLesson(this) ? "tall" : hasPanels ? "panels" : "" });
         this.#shadow.adoptedStyleSheets = [sheet];
         this.#shadow.replaceChildren(this.#probe, this.#mount);
       }
-      if (!this.#attempt && (this.#isWanted || app !== null)) this.#start(app === null ? "figure" : "app", src, text);
+      // A lesson fetches its own files.
+      if (!this.#attempt && (this.#isWanted || app !== null)) this.#start(buildOf(this), isLesson(this) ? null : src, text);
     }
 
     /**
@@ -332,7 +340,7 @@
         const scope = (this.#scope = new build.value.Scope(this.#shadow, this.#mount, scenario.value, this.#language(), home));
         this.#shadow.adoptedStyleSheets = [sheet, ...this.#shadow.adoptedStyleSheets];
         this.#follow();
-        if (this.hasAttribute("autoplay") || name === "app") scope.autoplay();
+        if (this.hasAttribute("autoplay") || this.hasAttribute("app")) scope.autoplay();
       } catch (error) {
         return this.#fail(error instanceof Error ? error : new Error(String(error)), scenario.value);
       }

@@ -3,6 +3,7 @@ import base from "../../playwright.config.js";
 
 export default {
   ...base,
+    projects: undefined,
   testDir: ".",
   testMatch: "wasm.js",
   workers: 1,

@@ -36,6 +36,8 @@ struct Shared {
     redraw: RefCell<Callback<()>>,
     on_frame: Closure<dyn Fn(f64)>,
     timeout: RefCell<Option<Timeout>>,
+    /// Apart from the other, so that scrolling away does not end a loop.
+    next_loop: RefCell<Option<Timeout>>,
     last_frame: Cell<Option<f64>>,
     /// Keeps `on_frame` alive until the browser has called it.
     awaiting_frame: RefCell<Option<Driver>>,
@@ -57,6 +59,7 @@ impl Driver {
                     weak.upgrade().into_iter().for_each(|shared| Self(shared).frame(now))
                 }),
                 timeout: RefCell::default(),
+                next_loop: RefCell::default(),
                 last_frame: Cell::new(None),
                 awaiting_frame: RefCell::default(),
             }
@@ -85,6 +88,7 @@ impl Driver {
         let result = change(&mut self.0.player.borrow_mut());
         let (stepped, ended) = (*self.player().told().1 != told, !was_over && is_over(&self.player()));
 
+        self.0.next_loop.take();
         self.schedule();
         self.0.redraw.borrow().clone().emit(());
         if stepped {
@@ -115,16 +119,15 @@ impl Driver {
         if !self.0.visible.get() || !self.player().is_moving() {
             self.0.last_frame.set(None);
         } else if self.player().is_idle() {
-            self.after(IDLE_FRAME_MILLIS, Self::request_frame);
+            self.0.timeout.replace(Some(self.after(IDLE_FRAME_MILLIS, Self::request_frame)));
         } else {
             self.request_frame();
         }
     }
 
-    fn after(&self, millis: u32, then: fn(&Self)) {
+    fn after(&self, millis: u32, then: fn(&Self)) -> Timeout {
         let weak = Rc::downgrade(&self.0);
-        let timeout = Timeout::new(millis, move || weak.upgrade().into_iter().for_each(|shared| then(&Self(shared))));
-        self.0.timeout.replace(Some(timeout));
+        Timeout::new(millis, move || weak.upgrade().into_iter().for_each(|shared| then(&Self(shared))))
     }
 
     fn request_frame(&self) {
@@ -142,7 +145,7 @@ impl Driver {
         let elapsed = self.0.last_frame.replace(Some(now)).map_or(0.0, |last| (now - last).min(FRAME_MILLIS_MAX));
         self.change(|player| player.elapse(elapsed));
         if self.0.looping && was_playing && !self.player().is_playing() && self.player().is_at_end() {
-            self.after(LOOP_PAUSE_MILLIS, |driver| driver.change(Player::play));
+            self.0.next_loop.replace(Some(self.after(LOOP_PAUSE_MILLIS, |driver| driver.change(Player::play))));
         }
     }
 

@@ -21,7 +21,7 @@ pub fn write(ws: &Workspace) -> Result<()> {
     setup::npm::install(ws)?;
     let toolchain = setup::rust::wasm_toolchain(ws)?;
     let modules = thread::scope(|scope| -> Result<Vec<Module>> {
-        // The builds take turns at Cargo's one output file; wasm-opt runs beside whatever comes next.
+        // Cargo builds one at a time; wasm-opt runs beside whatever comes next.
         let mut jobs = Vec::new();
         for build in Build::ALL {
             let module = wasm::compile(ws, &toolchain, build, Names::Strip)?;

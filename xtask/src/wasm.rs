@@ -36,6 +36,13 @@ impl Build {
         }
     }
 
+    fn profile(self) -> &'static str {
+        match self {
+            Self::Figure => "figure",
+            Self::App => "wasm",
+        }
+    }
+
     pub fn glue_file(self) -> String {
         format!("{}.js", self.name())
     }
@@ -65,15 +72,15 @@ pub struct Module {
 
 pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build, names: Names) -> Result<Module> {
     let (sh, cargo) = (toolchain.shell(ws)?, toolchain.program("cargo"));
-    let (args, remap) = (build.cargo_args(), remap_paths(ws, toolchain)?);
+    let (args, profile, remap) = (build.cargo_args(), build.profile(), remap_paths(ws, toolchain)?);
     // Cargo skips link-time optimisation for a crate that is also an rlib, so ask for the cdylib alone.
-    cmd!(sh, "{cargo} rustc {args...} --crate-type cdylib --target {WASM_TARGET} --profile wasm")
+    cmd!(sh, "{cargo} rustc {args...} --crate-type cdylib --target {WASM_TARGET} --profile {profile}")
         .env("CARGO_ENCODED_RUSTFLAGS", remap)
         .run()?;
 
     let dir = build.work_dir(ws);
     Bindgen::new()
-        .input_path(ws.target.join(WASM_TARGET).join("wasm/zooscope_web.wasm"))
+        .input_path(ws.target.join(WASM_TARGET).join(profile).join("zooscope_web.wasm"))
         .out_name(build.name())
         .web(true)?
         .typescript(false)

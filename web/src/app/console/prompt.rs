@@ -2,7 +2,7 @@
 
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
-use zooscope_core::ClientId;
+use zooscope_core::{ClientId, Host};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Language, Phrase};
 
@@ -42,7 +42,7 @@ pub fn Prompt(PromptProps { driver, client, on_focus, speaker, .. }: &PromptProp
         move |_| remarks.set(Vec::new())
     });
     let onkeydown = {
-        let (driver, remarks) = (driver.clone(), remarks.setter());
+        let (driver, remarks, pick) = (driver.clone(), remarks.setter(), on_focus.clone());
         move |event: KeyboardEvent| {
             if event.is_composing() || event.key_code() == KEY_OF_INPUT_METHOD || event.shift_key() {
                 return;
@@ -56,6 +56,13 @@ pub fn Prompt(PromptProps { driver, client, on_focus, speaker, .. }: &PromptProp
                 }
                 "Enter" => match driver.change(|player| submit::submit(player, name.as_deref(), &typed)) {
                     Ok(hints) => {
+                        // The answer comes in the tab of whoever was named.
+                        let named = typed.split_once('>').filter(|_| id.is_some() && !typed.contains('\n'));
+                        if let Some(Host::Client(other)) =
+                            named.and_then(|(name, _)| driver.player().timeline().run().scenario().host(name.trim()))
+                        {
+                            pick.emit(Some(other));
+                        }
                         history.borrow_mut().add(id, typed);
                         (String::new(), hints)
                     }

@@ -19,7 +19,8 @@ pub struct Challenge {
 impl Challenge {
     pub fn read(text: &str) -> Result<Self, String> {
         let parse = |text: &str| Scenario::parse(text).map_err(|error| problem::error(&error));
-        let text = parse(text)?.text();
+        // The console shows the set-up, and its comments could give the answer away.
+        let text: String = statements(&parse(text)?.text()).flat_map(|line| [line, "\n"]).collect();
         let [setup, solved] = ["start", "solved"].map(|mark| up_to_mark(&text, mark).ok_or_else(|| no_mark(mark)));
         let (setup, solved) = (setup?, solved?);
         let stage = Timeline::new(parse(setup)?);

@@ -19,7 +19,7 @@
     :host([data-fence]) { margin: 16px 0; }
     #mount { height: var(--zooscope-height, 450px); box-sizing: border-box; text-align: start; text-shadow: none; }
     #mount.panels { height: var(--zooscope-height, 600px); }
-        #mount.tall { height: var(--zooscope-height, 760px); }
+    #mount.tall { height: var(--zooscope-height, 760px); }
     @container (width < 560px) {
       #mount { height: var(--zooscope-height, 620px); }
       #mount.panels { height: var(--zooscope-height, 770px); }
@@ -63,7 +63,7 @@
   /** @type {Map<BuildName, Promise<Build>>} */
   const builds = new Map();
 
-    /** @param {Element} element */
+  /** @param {Element} element */
   const isLesson = (element) => element.matches('[lesson], [src$=".md"]');
 
   /** @type {(element: Element) => BuildName} */

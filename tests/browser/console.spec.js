@@ -24,6 +24,9 @@ test("Enter skips to an answer, and a watch event appears in its client's tab", 
   await expect(output.locator("p").last()).toHaveText("1");
   await type("alice> set /app/db 2");
   await page.evaluate(() => document.querySelector("zoo-scope").seek("end"));
+  await expect(page.getByRole("tab", { name: "alice" })).toHaveAttribute("aria-selected", "true");
+  await expect(output.locator(".watched")).toHaveCount(0);
+  await page.getByRole("tab", { name: "bob" }).click();
   await expect(output.locator(".watched")).toHaveText("WatchedEvent state:SyncConnected type:NodeDataChanged path:/app/db");
 });
 

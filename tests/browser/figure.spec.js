@@ -12,6 +12,8 @@ test("a figure has the panels that it needs, or those that it is told", async ({
   await expect(page.locator(".output")).toContainText("Created /x");
   const show = (names) => element.evaluate((element, names) => element.setAttribute("panels", names), names);
   await show("logs, sequence, tree");
+  await expect(page.locator(".shown > *")).toHaveCount(3);
+  await page.setViewportSize({ width: 600, height: 800 });
   await tab(page, "Sequence diagram");
   await expect(page.locator(".whole .sequence")).toContainText("PROPOSAL");
   await show("stage");

@@ -57,7 +57,7 @@ pub fn Theatre(props: &TheatreProps) -> Html {
     );
 
     let stage = size.map(|size| {
-                let step = player.told().1.clone();
+        let step = player.told().1.clone();
         let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
         let zoom = props.height.map_or(1.0, |height| (size.1 / height).max(1.0));
         let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
@@ -76,7 +76,7 @@ pub fn Theatre(props: &TheatreProps) -> Html {
         <div class="theatre" tabindex="-1" onkeydown={on_key(driver)}>
             <div class="floor"><div class="room" ref={room}>{ stage }</div></div>
             <div class="caption" aria-live={if is_hasty { "off" } else { "polite" }} aria-atomic="true"><p>{ caption }</p></div>
-                        { props.panels.clone() }
+            { props.panels.clone() }
             { controls::draw(driver, &player, Html::clone(&markers), props.children.clone()) }
         </div>
     }

@@ -39,6 +39,7 @@ pub fn run(ws: &Workspace, with_sites: bool) -> Result<()> {
     steps.run("ruff format", || cmd!(sh, "{python} -m ruff format --check").run());
     steps.run("mypy", || cmd!(sh, "{python} -m mypy").run());
     steps.run("cargo test", || cmd!(sh, "cargo test --workspace --all-features --no-fail-fast").run());
+    steps.run("cargo test on the figure", || cmd!(sh, "cargo test --package zooscope-web --lib figure").run());
     if steps.run("dist", || dist::write(ws)) && steps.run("command line", || build_cli(ws)) {
         steps.run("browser tests", || cmd!(sh, "{playwright} test --project browser").run());
         if with_sites {

@@ -8,13 +8,14 @@ use zooscope_draw::text::label;
 pub const LINES_SHOWN: usize = 150;
 const NOTES_SEARCHED: usize = 5_000;
 
-/// The latest lines of one client, or of all. Among all, a line says whose it is unless that is the last to type.
+/// The latest lines of one client, or of all. Among all, a line says whose it is unless it answers the prompt above it.
 pub fn lines(timeline: &Timeline, client: Option<ClientId>) -> Vec<Html> {
     let is_wanted = |note: &&Note| client.is_none_or(|client| note.actor == Some(client.into()));
     let notes: Vec<&Note> = timeline.console().rev().take(NOTES_SEARCHED).filter(is_wanted).take(LINES_SHOWN).collect();
     let (mut lines, mut typist) = (Vec::new(), None);
     for note in notes.into_iter().rev() {
         let name = note.actor.map(|actor| timeline.names().of(actor)).unwrap_or_default();
+        typist = typist.filter(|&typist| note.actor == Some(typist));
         let whose = if client.is_some() || note.actor == typist { String::new() } else { format!("[{name}] ") };
         match &note.event {
             Event::Client(Client::Typed { command }) => {

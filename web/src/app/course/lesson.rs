@@ -29,6 +29,8 @@ pub struct Step {
     pub pointed_hosts: Vec<(Host, String)>,
     pub pointed_panels: Vec<&'static str>,
     pub is_challenge: bool,
+    /// A challenge's conditions in words, if the lesson gives them.
+    pub goal: Vec<Vec<Node>>,
     /// A challenge's hint, and what to say once it is solved.
     pub sections: Vec<Vec<Node>>,
 }
@@ -54,7 +56,12 @@ impl Lesson {
         }
         if lesson.steps.iter().any(|step| step.is_challenge) {
             let text = challenge.ok_or_else(|| fill!(Phrase::LessonLacksFile, name = "challenge.zk").to_string())?;
-            lesson.challenge = Some(Challenge::read(text).map_err(|cause| format!("challenge.zk: {cause}"))?);
+            let challenge = Challenge::read(text).map_err(|cause| format!("challenge.zk: {cause}"))?;
+            let count = challenge.goal.len();
+            if lesson.steps.iter().any(|step| !step.goal.is_empty() && step.goal.len() != count) {
+                return Err(fill!(Phrase::LessonGoalWords, count = count).to_string());
+            }
+            lesson.challenge = Some(challenge);
         }
         Ok(lesson)
     }
@@ -92,6 +99,9 @@ impl Lesson {
                 if !step.choices.iter().any(|choice| choice.is_right) {
                     return Err(Phrase::LessonBadChoices.to_string());
                 }
+            }
+            Node::Element("ol", items) if step.is_challenge && step.sections.is_empty() => {
+                step.goal = items.into_iter().map(markdown::children).collect();
             }
             block => step.sections.last_mut().unwrap_or(&mut step.body).push(block),
         }

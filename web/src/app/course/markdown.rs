@@ -78,6 +78,10 @@ fn close(tag: Tag, children: Vec<Node>) -> Node {
     Node::Element(name, children)
 }
 
+pub fn children(node: Node) -> Vec<Node> {
+    if let Node::Element(_, children) = node { children } else { vec![node] }
+}
+
 pub fn plain(nodes: &[Node]) -> String {
     let text = |node: &Node| match node {
         Node::Text(text) => text.clone(),

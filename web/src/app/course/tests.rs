@@ -61,7 +61,15 @@ fn the_solution_passes_and_doing_nothing_does_not() {
 fn both_languages_have_the_same_steps_with_a_prediction_and_a_challenge() {
     let shape = |step: &Step| {
         let answers: Vec<_> = step.choices.iter().map(|choice| choice.is_right).collect();
-        let directions = Step { title: String::new(), body: vec![], choices: vec![], sections: vec![], ..step.clone() };
+        let directions = Step {
+            title: String::new(),
+            body: vec![],
+            choices: vec![],
+            sections: vec![],
+            goal: vec![],
+            ..step.clone()
+        };
+        assert_eq!(step.goal.is_empty(), !step.is_challenge, "{}", step.title);
         (answers, step.sections.len(), directions)
     };
     for (index, name) in names().iter().enumerate() {
@@ -118,4 +126,15 @@ fn a_mistake_in_a_lesson_is_named_with_its_line() {
     ] {
         assert!(error(words).contains(expected), "{}", error(words));
     }
+}
+
+#[test]
+fn a_goal_in_words_has_an_item_for_each_condition() {
+    let read = |items: &str| {
+        let challenge = "mark start\nuntil leader\nmark solved\nexpect leader\nexpect 2 servers follower";
+        Lesson::read(&format!("# T\n## S\n<!-- challenge -->\n{items}"), "mark start", Some(challenge))
+    };
+    assert_eq!(plain(&read("1. One leads\n2. Two follow").unwrap().steps[1].goal[1]), "Two follow");
+    assert!(read("").is_ok());
+    assert!(read("1. One leads").unwrap_err().contains("2 conditions"));
 }

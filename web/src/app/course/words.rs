@@ -166,9 +166,10 @@ fn prediction(step: &Step, answer: Option<usize>, on_answer: &Callback<usize>) -
 fn attempt(props: &WordsProps, step: &Step, challenge: &Challenge) -> Html {
     let player = props.panel.driver.player();
     let section = |index: usize| step.sections.get(index).map(|nodes| draw(nodes));
-    let goal = challenge.goal.iter().map(|(probe, text)| {
+    let goal = challenge.goal.iter().enumerate().map(|(index, (probe, text))| {
+        let words = step.goal.get(index).map_or_else(|| html! { <code>{ text }</code> }, |words| draw(words));
         let holds = props.is_solved || probe.holds(player.timeline().run());
-        html! { <li class={classes!(holds.then_some("done"))}><span class="mark" role="img" aria-label={if holds { Phrase::Done } else { Phrase::GoalNotYet }.text()}>{ if holds { "✓" } else { "" } }</span><code>{ text }</code></li> }
+        html! { <li class={classes!(holds.then_some("done"))}><span class="mark" role="img" aria-label={if holds { Phrase::Done } else { Phrase::GoalNotYet }.text()}>{ if holds { "✓" } else { "" } }</span><span title={text.clone()}>{ words }</span></li> }
     });
     html! {
         <>

@@ -51,8 +51,9 @@ impl Panel {
         let has = |first: usize, is_it: fn(&Event) -> bool| {
             player.timeline().steps(first..usize::MAX).any(|step| is_it(&step.note.event))
         };
+        let is_recipe = |event: &Event| matches!(event, Event::Lock(_) | Event::Recipe(_));
         let is_output =
-            |event: &Event| matches!(event, Event::Client(Client::Finished { .. } | Client::Printed { .. }));
+            |event: &Event| matches!(event, Event::Client(Client::Finished { .. } | Client::Notified { .. }));
         let is_fault = |event: &Event| {
             matches!(
                 event,
@@ -62,18 +63,16 @@ impl Panel {
             )
         };
         let (shown, has_commands) = (player.first_step(), player.timeline().run().scenario().has_commands());
-        let state = if has(0, |event| matches!(event, Event::Lock(_) | Event::Recipe(_))) {
+        let state = if has(0, is_recipe) {
             Self::Recipes
         } else if has(shown, |event| matches!(event, Event::Recovery(_))) && has(0, is_fault) {
             Self::Logs
         } else {
             Self::Tree
         };
-        [Some(state), has(shown, is_output).then_some(Self::Output)]
-            .into_iter()
-            .flatten()
-            .filter(|_| has_commands)
-            .collect()
+        // What a recipe prints is told in the recipe's own step.
+        let prints = has(shown, is_output) || has(shown, is_recipe);
+        [Some(state), prints.then_some(Self::Output)].into_iter().flatten().filter(|_| has_commands).collect()
     }
 
     fn title(self) -> Phrase {

@@ -20,7 +20,7 @@ export interface ScenarioError extends Error {
 export interface ZooScopeAttributes {
   /** The address of a `.zk` file, in place of the text inside. */
   src?: string;
-    /** A lesson of the course, by its name or number. It needs `dist/` on your site, and the script from there. */
+  /** A lesson of the course, by its name or number. It needs `dist/` on your site, and the script from there. */
   lesson?: string | number;
   /** `en` or `zh`. By default, the page's language. */
   lang?: string;

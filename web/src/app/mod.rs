@@ -63,7 +63,7 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
                 } else {
                     <guide::Glossary ..panel.clone() />
                 }
-                        </>
+            </>
         }
     });
     let (selected, on_select) = (panel.pick().cloned(), panel.on_select());

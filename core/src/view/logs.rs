@@ -30,6 +30,8 @@ pub enum Held {
     /// On disk, and not known by this server to be committed.
     Logged,
     Applied,
+    /// A server applies a commit without waiting for its own disk.
+    AppliedUnflushed,
     /// Its effect is in a snapshot; the log does not go back so far.
     InSnapshot,
 }
@@ -46,15 +48,18 @@ impl Logs {
                 _ => None,
             });
             for (txn, held) in logged.chain(queued) {
-                // A server applies a commit without waiting for its own disk.
-                logs.column(txn, machines.len())[id.index()] =
-                    Some(if txn.zxid <= machine.delivered { Held::Applied } else { held });
+                logs.column(txn, machines.len())[id.index()] = Some(match held {
+                    _ if txn.zxid > machine.delivered => held,
+                    Held::Unflushed => Held::AppliedUnflushed,
+                    _ => Held::Applied,
+                });
             }
         }
         logs.truncated = logs.columns.len() > count;
         logs.columns.drain(..logs.columns.len().saturating_sub(count));
 
-        for column in logs.columns.iter_mut().filter(|column| column.held.contains(&Some(Held::Applied))) {
+        let is_applied = |held: &Option<Held>| matches!(held, Some(Held::Applied | Held::AppliedUnflushed));
+        for column in logs.columns.iter_mut().filter(|column| column.held.iter().any(is_applied)) {
             for (id, _) in machines.iter().filter(|(_, machine)| column.txn.zxid <= machine.disk.storage.oldest_zxid())
             {
                 column.held[id.index()].get_or_insert(Held::InSnapshot);
@@ -69,5 +74,20 @@ impl Logs {
             index
         });
         &mut self.columns[index].held
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Timeline;
+    use crate::scenario::Scenario;
+
+    #[test]
+    fn an_applied_write_is_not_shown_as_on_a_disk_that_lacks_it() {
+        let mut timeline = Timeline::new(Scenario::parse("client alice s2\nhold s1 disk\nalice> create /x").unwrap());
+        timeline.seek_end();
+        let held = [Held::AppliedUnflushed, Held::Applied, Held::Applied].map(Some);
+        assert_eq!(timeline.logs(1).columns[0].held, held);
     }
 }

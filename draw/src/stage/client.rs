@@ -26,7 +26,7 @@ pub fn draw(client: &ClientView, time: f64) -> (String, Html) {
         rect(class, Rect::new(point((share - 1.0) * BAR_WIDTH / 2.0, 18.0), share * BAR_WIDTH, 4.0), 2.0)
     };
     let mut parts = vec![
-        rect("halo", body.grown(5.0), 13.0),
+        rect("halo", body.grown(4.0), 12.0),
         rect("body", body, 9.0),
         text("name", 0.0, -9.0, label::shorten(&client.name, 13)),
         text("belief", 0.0, 7.0, label::shorten(&belief, 19)),
@@ -44,7 +44,7 @@ pub fn draw(client: &ClientView, time: f64) -> (String, Html) {
         }
         _ => None,
     };
-    parts.extend(truth.map(|(class, words)| text(class, 0.0, CLIENT_HEIGHT / 2.0 + 14.0, words)));
+    parts.extend(truth.map(|(class, words)| text(class, 0.0, CLIENT_HEIGHT / 2.0 + 16.0, words)));
     (
         format!("{} {belief}", client.name),
         group(classes!("client", class, (client.power == Power::Paused).then_some("paused")), parts),

@@ -18,6 +18,8 @@ const ARC_ROOM: f64 = 6.0;
 const MARGIN: f64 = 10.0;
 /// Narrower than this, clients go in rows under the ring and not in columns beside it.
 const COLUMNS_WIDTH_MIN: f64 = 640.0;
+/// From a row, the line to a leader runs behind its followers. So columns are worth drawing this much smaller.
+const COLUMNS_ZOOM_MAX: f64 = 1.18;
 
 #[derive(Debug, PartialEq)]
 pub struct Layout {
@@ -34,7 +36,8 @@ impl Layout {
     /// `homes` is each client's server. The stage grows beyond `size`, and is drawn smaller, until all fit.
     pub fn new(size: (f64, f64), voters: usize, servers: usize, homes: &[ServerId]) -> Self {
         let (width, height) = (size.0.max(100.0), size.1.max(100.0));
-        let mut zoom = 1.0;
+        let for_columns = (COLUMNS_WIDTH_MIN + 1.0) / width;
+        let mut zoom = if !homes.is_empty() && for_columns <= COLUMNS_ZOOM_MAX { for_columns.max(1.0) } else { 1.0 };
         loop {
             if let Some(layout) = Self::fit(width * zoom, height * zoom, voters, servers, homes) {
                 return layout;
@@ -91,7 +94,7 @@ impl Layout {
                 ((slot - server).length() - 225.0).abs()
                     + 0.4 * (slot.y - server.y).abs()
                     + 150.0 * in_the_way.count() as f64
-                    + if is_across { 160.0 } else { 0.0 }
+                    + if is_across { 320.0 } else { 0.0 }
             };
             let best = (0..slots.len()).min_by_key(|&index| cost(slots[index]) as u32).unwrap_or_default();
             self.clients.push(slots.remove(best));
@@ -197,6 +200,15 @@ fn slots(width: f64, height: f64, clients: usize) -> (Vec<Point>, Rect) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_client_stands_on_its_servers_side() {
+        for width in (340..1000).step_by(20) {
+            let layout = Layout::new((width.into(), 480.0), 3, 3, &[ServerId(1), ServerId(2)]);
+            let (servers, clients) = (&layout.servers, &layout.clients);
+            assert_eq!(servers[0].x < servers[1].x, clients[0].x < clients[1].x, "{width} wide");
+        }
+    }
 
     #[test]
     fn nobody_overlaps_or_leaves_the_stage() {

@@ -29,12 +29,12 @@ pub fn draw(server: &ServerView, view: &View, layout: &Layout, time: f64) -> (St
     };
     // The note nearest to the server is always there; the timer's comes and goes beyond it.
     let above = layout.has_notes_above(layout.at(server.id.into()));
-    let (near, far) = if above { (-radius - 12.0, -radius - 26.0) } else { (radius + 19.0, radius + 33.0) };
+    let (near, far) = if above { (-radius - 14.0, -radius - 27.0) } else { (radius + 21.0, radius + 34.0) };
     let scale = radius / 36.0;
     let lower = if crowned { 4.0 * scale } else { 0.0 };
 
     let mut parts = vec![
-        circle("halo", Point::default(), radius + 9.0),
+        circle("halo", Point::default(), radius + 8.0),
         circle("body", Point::default(), radius),
         text("name", 0.0, 1.0 + lower, server.id),
         text("role", 0.0, 16.0 * scale + lower, role),

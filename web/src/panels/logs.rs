@@ -57,6 +57,7 @@ fn cell(column: &Column, server: &ServerView, names: &Names, onclick: Callback<M
         Some(Held::InSnapshot) => ("snapshot", Phrase::InSnapshot.to_string()),
         Some(Held::Unflushed) => ("unflushed", label::txn_brief(txn, names)),
         Some(Held::Logged) => ("logged", label::txn_brief(txn, names)),
+        Some(Held::AppliedUnflushed) => ("applied unflushed", label::txn_brief(txn, names)),
         Some(Held::Applied) => ("applied", label::txn_brief(txn, names)),
     };
     let refused = matches!(txn.body, TxnBody::Error(_) | TxnBody::MultiError { .. }).then_some("refused");

@@ -16,6 +16,8 @@ pub enum Node {
 
 /// Deeper nesting is flattened, so that no file can exhaust the stack.
 const DEPTH_MAX: usize = 32;
+/// Code of up to this many characters fits the lesson's column, so it is kept on one line.
+const UNBROKEN_CODE_MAX: usize = 26;
 
 /// The blocks at the top, each with its line.
 pub fn parse(text: &str) -> Vec<(usize, Node)> {
@@ -94,6 +96,9 @@ pub fn plain(nodes: &[Node]) -> String {
 pub fn draw(nodes: &[Node]) -> Html {
     let node = |node: &Node| match node {
         Node::Text(text) => html! { { text } },
+        Node::Element("code", children) if plain(children).chars().count() <= UNBROKEN_CODE_MAX => {
+            html! { <code class="short">{ draw(children) }</code> }
+        }
         Node::Element(name, children) => html! { <@{*name}>{ draw(children) }</@> },
         Node::Link(address, children) if address.starts_with("https://") || address.starts_with("http://") => {
             html! { <a href={address.clone()} target="_blank" rel="noopener">{ draw(children) }</a> }

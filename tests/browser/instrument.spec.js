@@ -244,14 +244,13 @@ test("with reduced motion nothing plays by itself, and a step is taken at once",
 test("after a panic the page says so, and offers the scenario", async ({ page }) => {
   await mount(page, "servers 3\nuntil leader\nmark start", ["app"]);
   page.removeAllListeners("pageerror");
-  // Yew panics if it cannot make an element.
-  await page.evaluate(() => {
-    document.querySelector("zoo-scope").pause();
+  // Yew panics if it cannot make an element. The click is in the same task, so that no other redraw panics first.
+  await page.getByRole("button", { name: "Add client", exact: true }).evaluate((button) => {
     document.createElementNS = () => {
       throw new Error("no more elements");
     };
+    button.click();
   });
-  await press(page, "Add client");
   await expect(page.getByRole("alert")).toContainText("has hit a bug of its own");
   expect(await saved(page, () => page.getByRole("link", { name: "Save the scenario" }).click())).toMatch(/^servers 3\n[^]*client alice/);
 });

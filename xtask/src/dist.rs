@@ -9,7 +9,7 @@ use flate2::{Compression, write::GzEncoder};
 use xshell::{Shell, cmd};
 
 use crate::setup;
-use crate::wasm::{self, Build, Module, Names};
+use crate::wasm::{self, Build, Module};
 use crate::workspace::Workspace;
 
 /// Copied as they are, each under its last name.
@@ -24,7 +24,7 @@ pub fn write(ws: &Workspace) -> Result<()> {
         // Cargo builds one at a time; wasm-opt runs beside whatever comes next.
         let mut jobs = Vec::new();
         for build in Build::ALL {
-            let module = wasm::compile(ws, &toolchain, build, Names::Strip)?;
+            let module = wasm::compile(ws, &toolchain, build)?;
             jobs.push(scope.spawn(|| wasm::optimise(ws, module)));
         }
         jobs.into_iter().map(|job| job.join().expect("the wasm-opt thread panicked")).collect()
@@ -38,7 +38,7 @@ pub fn write(ws: &Workspace) -> Result<()> {
 pub fn refresh(ws: &Workspace, build: Build) -> Result<()> {
     setup::npm::install(ws)?;
     let toolchain = setup::rust::wasm_toolchain(ws)?;
-    assemble(ws, &[wasm::compile(ws, &toolchain, build, Names::Keep)?])
+    assemble(ws, &[wasm::compile(ws, &toolchain, build)?])
 }
 
 fn assemble(ws: &Workspace, modules: &[Module]) -> Result<()> {

@@ -56,13 +56,6 @@ impl Build {
     }
 }
 
-/// Whether stack traces in the browser name Rust functions, at a cost in size.
-#[derive(PartialEq)]
-pub enum Names {
-    Keep,
-    Strip,
-}
-
 /// A build's two files, somewhere under the target directory.
 pub struct Module {
     pub build: Build,
@@ -70,7 +63,8 @@ pub struct Module {
     pub wasm: PathBuf,
 }
 
-pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build, names: Names) -> Result<Module> {
+/// The module keeps its functions' names, for stack traces. [`optimise`] drops them.
+pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build) -> Result<Module> {
     let (sh, cargo) = (toolchain.shell(ws)?, toolchain.program("cargo"));
     let (args, profile, remap) = (build.cargo_args(), build.profile(), remap_paths(ws, toolchain)?);
     // Cargo skips link-time optimisation for a crate that is also an rlib, so ask for the cdylib alone.
@@ -85,7 +79,6 @@ pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build, names: N
         .web(true)?
         .typescript(false)
         .omit_default_module_path(false)
-        .remove_name_section(names == Names::Strip)
         .remove_producers_section(true)
         .generate(&dir)
         .context("wasm-bindgen failed")?;
@@ -110,9 +103,12 @@ fn remap_paths(ws: &Workspace, toolchain: &WasmToolchain) -> Result<String> {
 
 /// Runs wasm-opt, unless the last run had the same module, flags and npm packages: it is slow.
 pub fn optimise(ws: &Workspace, module: Module) -> Result<Module> {
-    // What rustc emits by default. `--all-features` would let wasm-opt use proposals that browsers lack.
-    const FLAGS: [&str; 7] = [
-        "-Os",
+    const FLAGS: [&str; 9] = [
+        "-Oz",
+        // Sorted by name, and not inlined, the instances of a generic function lie side by side, which gzip rewards.
+        "--one-caller-inline-max-function-size=0",
+        "--reorder-functions-by-name",
+        // What rustc emits by default. `--all-features` would let wasm-opt use proposals that browsers lack.
         "--enable-bulk-memory",
         "--enable-multivalue",
         "--enable-mutable-globals",

@@ -31,7 +31,8 @@ impl Checker {
         let take = |events: &mut Vec<(EventType, Path)>| {
             events.iter().position(|due| (due.0, &due.1) == (kind, path)).map(|place| events.remove(place))
         };
-        let expected = take(&mut vigil.optional).or_else(|| take(&mut vigil.due));
+        // If it could be either, the optional one may have been withheld.
+        let expected = take(&mut vigil.due).or_else(|| take(&mut vigil.optional));
         vigil.unheard.retain(|watch| watch.0.is_persistent() || !is_fired(watch, kind, path));
         let zxid = self.history.zxid(vigil.reached);
         self.findings.require(expected.is_some(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
@@ -39,6 +40,10 @@ impl Checker {
 
     pub(super) fn check_events_came_first(&mut self, client: ClientId, server: ServerId, reply: Point) {
         let vigil = &mut self.clients[client.index()].vigil;
+        // To place an optional event, `follow` may have gone past this write. What it found there comes later.
+        if self.history.after(reply, vigil.reached).is_some() {
+            return;
+        }
         vigil.follow(&self.history, reply);
         let zxid = self.history.zxid(vigil.reached);
         self.findings.require(vigil.due.is_empty(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
@@ -77,7 +82,7 @@ impl Checker {
 
 impl Vigil {
     pub fn on_connected(&mut self) {
-        *self = Self { reached: self.reached, unheard: std::mem::take(&mut self.unheard), ..Self::default() };
+        *self = Self { unheard: std::mem::take(&mut self.unheard), ..Self::default() };
     }
 
     pub fn on_removal(&mut self, path: &Path) {

@@ -180,3 +180,23 @@ for (const colorScheme of ["light", "dark"]) {
     }
   });
 }
+
+test("on a phone, what a step points at is in sight or a tap away, and so is the news of a solution", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await open(page, "./#lesson/watches-once/1");
+  await expect(page.locator("section.tree")).toBeInViewport({ ratio: 1 });
+  await open(page, "./#lesson/watches-once/2");
+  await page.locator(".cue").getByRole("button", { name: "alice" }).click();
+  await expect(page.locator(".stage")).toBeInViewport({ ratio: 0.9 });
+  await page.locator(".dots button").last().click();
+  await solve(page, "watches-once");
+  await expect(page.locator(".solved")).toBeInViewport();
+});
+
+test("a lesson in a column of text shows its console and its timeline", async ({ page }) => {
+  await page.setViewportSize({ width: 780, height: 900 });
+  await open(page, "examples/figure.html");
+  await page.evaluate(() => (document.body.innerHTML = `<zoo-scope lesson="1"></zoo-scope>`));
+  await page.locator(".dots button").last().click();
+  for (const part of [".console textarea", ".scrubber", ".clock"]) await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
+});

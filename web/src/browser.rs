@@ -48,9 +48,14 @@ mod app {
     /// Scrolls no further than it takes to show the element's parent, so that a phone keeps the stage in sight.
     pub fn focus_nearby(element: &HtmlElement) {
         focus_in_place(element);
+        element.parent_element().inspect(reveal);
+    }
+
+    /// Scrolls no further than it must.
+    pub fn reveal(element: &Element) {
         let scroll = ScrollIntoViewOptions::new();
         scroll.set_block(ScrollLogicalPosition::Nearest);
-        element.parent_element().inspect(|parent| parent.scroll_into_view_with_scroll_into_view_options(&scroll));
+        element.scroll_into_view_with_scroll_into_view_options(&scroll);
     }
 
     /// Unless the user has put it somewhere else since.

@@ -25,7 +25,7 @@ use crate::timeline::steps::{is_aside, steps_of};
 use crate::tree::Path;
 use crate::view::{self, Logs, Names, TreeRow, View};
 
-const TICKS_PER_CHECKPOINT: u64 = 2048;
+const TICKS_PER_CHECKPOINT: u64 = 1024;
 
 #[derive(Debug)]
 pub struct Timeline {

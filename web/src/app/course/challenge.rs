@@ -4,7 +4,7 @@ use zooscope_core::Timeline;
 use zooscope_core::scenario::{Judge, Probe, Run, Scenario};
 use zooscope_draw::text::{Phrase, problem};
 
-use crate::app::course::lesson::{no_mark, up_to_mark};
+use crate::app::course::lesson::{no_mark, rehearse, up_to_mark};
 
 #[derive(Debug, PartialEq)]
 pub struct Challenge {
@@ -20,7 +20,7 @@ impl Challenge {
     pub fn read(text: &str) -> Result<Self, String> {
         let parse = |text: &str| Scenario::parse(text).map_err(|error| problem::error(&error));
         // The console shows the set-up, and its comments could give the answer away.
-        let text: String = statements(&parse(text)?.text()).flat_map(|line| [line, "\n"]).collect();
+        let text: String = statements(&rehearse(text)?.text()).flat_map(|line| [line, "\n"]).collect();
         let [setup, solved] = ["start", "solved"].map(|mark| up_to_mark(&text, mark).ok_or_else(|| no_mark(mark)));
         let (setup, solved) = (setup?, solved?);
         let stage = Timeline::new(parse(setup)?);

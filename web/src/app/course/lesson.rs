@@ -45,7 +45,7 @@ pub struct Choice {
 impl Lesson {
     /// An error names the file and the line.
     pub fn read(words: &str, story: &str, challenge: Option<&str>) -> Result<Self, String> {
-        let story = Scenario::parse(story).map_err(|error| format!("story.zk: {}", problem::error(&error)))?;
+        let story = rehearse(story).map_err(|cause| format!("story.zk: {cause}"))?;
         let mut lesson = Self { steps: Vec::new(), challenge: None, story: story.text() };
         let timeline = Timeline::new(story);
         for (line, block) in markdown::parse(words) {
@@ -143,6 +143,12 @@ impl Step {
     pub fn shows(&self, panel: &str) -> bool {
         self.panels.contains(&panel) || self.pointed_panels.contains(&panel)
     }
+}
+
+/// Runs a scenario once, so that a false `expect` is found by its author and not by the class.
+pub fn rehearse(text: &str) -> Result<Scenario, String> {
+    let scenario = Scenario::parse(text).map_err(|error| problem::error(&error))?;
+    scenario.clone().run().error.map_or(Ok(scenario), |error| Err(problem::error(&error)))
 }
 
 pub fn no_mark(name: &str) -> String {

@@ -131,10 +131,26 @@ fn a_mistake_in_a_lesson_is_named_with_its_line() {
 #[test]
 fn a_goal_in_words_has_an_item_for_each_condition() {
     let read = |items: &str| {
-        let challenge = "mark start\nuntil leader\nmark solved\nexpect leader\nexpect 2 servers follower";
+        let challenge = "mark start\nuntil 2 servers follower\nmark solved\nexpect leader\nexpect 2 servers follower";
         Lesson::read(&format!("# T\n## S\n<!-- challenge -->\n{items}"), "mark start", Some(challenge))
     };
     assert_eq!(plain(&read("1. One leads\n2. Two follow").unwrap().steps[1].goal[1]), "Two follow");
     assert!(read("").is_ok());
-    assert!(read("1. One leads").unwrap_err().contains("2 conditions"));
+    assert!(read("1. One leads").unwrap_err().contains("which is 2"));
+}
+
+#[test]
+fn a_story_or_a_solution_that_does_not_hold_is_refused() {
+    let error = |story, challenge| Lesson::read("# T\n## S\n<!-- challenge -->", story, Some(challenge)).unwrap_err();
+    assert!(error("mark start\nexpect /x exists", "").starts_with("story.zk: line 2"));
+    let unsolved = "# A comment\nclient alice\nmark start\nalice> create /y\nmark solved\nexpect /x exists";
+    assert!(error("mark start", unsolved).starts_with("challenge.zk: line 6"));
+}
+
+#[test]
+fn the_manuals_sample_is_a_lesson() {
+    let manual = fs::read_to_string(root().join("docs/teaching.md")).unwrap();
+    let blocks: Vec<_> =
+        manual.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1).collect();
+    assert_eq!(Lesson::read(blocks[0], blocks[1], Some(blocks[2])).unwrap().steps.len(), 4);
 }

@@ -14,6 +14,7 @@ use crate::app::course::library::{self, Source, use_loaded};
 use crate::app::course::markdown::draw;
 use crate::app::course::page::{Loaded, Mode};
 use crate::app::route::Route;
+use crate::browser::reveal;
 use crate::panels::PanelProps;
 use crate::player::Player;
 
@@ -45,6 +46,7 @@ pub fn Words(props: &WordsProps) -> Html {
                 !has_glossary && (answer.is_some() || is_solved || mode == Mode::Solution || mode == Mode::WhatIf);
             body.cast::<Element>()
                 .inspect(|body| body.set_scroll_top(if is_at_end { body.scroll_height() } else { 0 }));
+            body.cast::<Element>().filter(|_| is_solved).inspect(reveal);
         }
     });
     let on_answer = Callback::from(move |choice| {
@@ -130,18 +132,26 @@ pub fn Words(props: &WordsProps) -> Html {
 /// Says what is ringed in the picture, or that the picture has not caught up with the text.
 fn cue(props: &WordsProps, step: &Step) -> Html {
     let panel = |name: &&str| match *name {
-        "tree" => Phrase::TreeTab,
-        "recipes" => Phrase::RecipesTitle,
-        "code" => Phrase::CodeTitle,
-        "console" => Phrase::OutputTab,
-        "logs" => Phrase::LogsTab,
-        _ => Phrase::SequenceTab,
+        "tree" => (Phrase::TreeTab.text(), "section.tree"),
+        "recipes" => (Phrase::RecipesTitle.text(), "section.recipes"),
+        "code" => (Phrase::CodeTitle.text(), ".pseudocode"),
+        "console" => (Phrase::OutputTab.text(), ".console"),
+        "logs" => (Phrase::LogsTab.text(), ".records.fitted"),
+        _ => (Phrase::SequenceTab.text(), ".records:not(.fitted)"),
     };
-    let hosts = step.pointed_hosts.iter().map(|(_, name)| name.as_str());
-    let names: Vec<&str> = hosts.chain(step.pointed_panels.iter().map(|name| panel(name).text())).collect();
+    let hosts = step.pointed_hosts.iter().map(|(_, name)| (name.as_str(), ".theatre"));
+    let pill = |(name, selector): (&str, &'static str)| {
+        let host = props.panel.driver.host().clone();
+        // On a small screen it may be out of sight.
+        let onclick = move |_| {
+            host.shadow_root().and_then(|root| root.query_selector(selector).ok()?).inspect(reveal);
+        };
+        html! { <button {onclick}>{ name }</button> }
+    };
+    let pills: Vec<Html> = hosts.chain(step.pointed_panels.iter().map(panel)).map(pill).collect();
     html! {
         <p class="cue">
-            if !names.is_empty() { { Phrase::LessonLookAt.text() } { for names.into_iter().map(|name| html! { <span>{ name }</span> }) } }
+            if !pills.is_empty() { { Phrase::LessonLookAt.text() } { for pills } }
             if props.is_playing {
                 <button class="link" onclick={props.panel.driver.on::<MouseEvent>(Player::skip)}>{ Phrase::LessonSkip.text() }</button>
             }

@@ -62,7 +62,8 @@ impl Panel {
                 )
             )
         };
-        let (shown, has_commands) = (player.first_step(), player.timeline().run().scenario().has_commands());
+        // The opening step tells of the last thing before `mark start`.
+        let (shown, has_commands) = (player.first_step() + 1, player.timeline().run().scenario().has_commands());
         let state = if has(0, is_recipe) {
             Self::Recipes
         } else if has(shown, |event| matches!(event, Event::Recovery(_))) && has(0, is_fault) {

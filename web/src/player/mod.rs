@@ -1,12 +1,11 @@
-//! Playback in elastic time. A hop takes milliseconds and a session timeout half a minute, and both must be watchable.
-//!
-//! The player slows until each hop takes about 0.7 s and each caption can be read, and hurries through idle stretches.
+//! Where playback stands, and the controls that move it. `pace` has how fast it goes.
 
 #[cfg(feature = "app")]
 mod branches;
 mod featured;
 #[cfg(feature = "app")]
 mod goals;
+mod pace;
 #[cfg(feature = "app")]
 mod sandbox;
 #[cfg(feature = "app")]
@@ -14,7 +13,7 @@ mod script;
 
 use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::{Error, Hint, Scenario};
-use zooscope_core::{Duration, Step, Time, Timeline};
+use zooscope_core::{Duration, Step, Timeline};
 use zooscope_draw::text::{Language, Text, caption, problem};
 
 #[cfg(feature = "app")]
@@ -24,19 +23,16 @@ pub use {
 };
 
 use crate::failure;
-use crate::player::featured::is_featured;
 
 // Rates are simulated microseconds per real millisecond.
 const REAL_TIME: f64 = 1_000.0;
-const HOP_RATE: f64 = 2_000.0 / 700.0;
 /// How long the Step button takes to reach the next step, in milliseconds.
 const GLIDE: f64 = 380.0;
 const SPEEDS: [f64; 5] = [1.0, 2.0, 4.0, 16.0, 0.5];
 
 /// Longer than any default timeout, so that what a fault leads to is found in advance.
 const LOOKAHEAD: Duration = Duration::seconds(70);
-/// Bounds on the work of one frame, and of one command.
-const TICKS_PER_FRAME: usize = 2_000;
+/// Bounds on the work of one command.
 const TICKS_PER_SURVEY: usize = 30_000;
 const TICKS_PER_SEARCH: usize = 300_000;
 
@@ -276,7 +272,7 @@ impl Player {
     /// For a figure made from a link. The sandbox runs on after the last statement, so the link's moment may lie beyond it.
     #[cfg(not(feature = "app"))]
     pub fn open_at(&mut self, moment: zooscope_core::Moment) {
-        if moment.time == Time(0) {
+        if moment.time == zooscope_core::Time(0) {
             return;
         }
         self.jump(|timeline| timeline.seek_moment(moment));
@@ -315,119 +311,6 @@ impl Player {
         }
 
         hints
-    }
-
-    /// Plays on for some milliseconds of real time.
-    pub fn elapse(&mut self, millis: f64) {
-        let mut budget = millis * if self.is_playing() { self.speed() } else { 1.0 };
-        #[cfg(feature = "app")]
-        if self.is_working() {
-            return self.work();
-        } else if self.is_chaotic() && self.is_playing() && self.timeline.run().is_finished() {
-            self.add_chaos();
-        }
-        if self.is_playing() {
-            self.look_ahead();
-        }
-        for _ in 0..TICKS_PER_FRAME {
-            let Some(cost) = self.cost_of_next_move() else { return };
-            let spent = cost.min(budget);
-            budget -= spent;
-            self.unread -= spent;
-            if let Motion::Gliding(_, left) = &mut self.motion {
-                *left -= spent;
-            }
-            if spent < cost {
-                self.clock += spent * self.rate;
-                return self.timeline.drift_to(Time(self.clock as u64));
-            }
-            if self.is_at_end() {
-                return self.pause();
-            }
-            if self.make_move() {
-                return;
-            }
-        }
-    }
-
-    /// Sets the rate, and returns how many milliseconds away the next tick is; `None` if paused.
-    fn cost_of_next_move(&mut self) -> Option<f64> {
-        let (rate, target, earliest) = match self.motion {
-            Motion::Paused => return None,
-            Motion::Playing => (self.natural_rate(), self.searched, self.unread),
-            Motion::Gliding(step, left) => (f64::MAX, step, left),
-        };
-        let next = self.timeline.run().next_time().filter(|_| !self.timeline.is_within_tick());
-        let distance = (next.map_or(0.0, |next| next.0 as f64) - self.clock).max(0.0);
-        let gap = self.timeline.step(target).map(|step| step.note.time.0 as f64 - self.clock);
-        if self.is_at_end() || gap.is_some_and(|gap| gap <= 0.0) {
-            self.rate = 0.0;
-            return Some(if self.is_playing() { earliest.max(0.0) } else { 0.0 });
-        }
-        // The next caption must not come before this one has been read.
-        // With nothing on the stage yet, though, there is nothing to slow down for.
-        let is_empty = self.told == 0 && self.is_playing() && self.timeline.quickest_work().is_none();
-        self.rate = gap.filter(|_| earliest > 0.0 && !is_empty).map_or(rate, |gap| rate.min(gap / earliest));
-        Some(distance / self.rate)
-    }
-
-    fn natural_rate(&self) -> f64 {
-        if let Some(work) = self.timeline.quickest_work() {
-            // A link that was slowed on purpose should look slow, but not take minutes.
-            return HOP_RATE.max(work.0 as f64 / 1_800.0);
-        }
-        let (position, head) = (self.timeline.position(), self.timeline.head());
-        let end = match self.timeline.step(position + 1) {
-            Some(next) => next.note.time,
-            None if self.timeline.run().is_finished() => return REAL_TIME,
-            None => head.now(),
-        };
-        // 200 ms of quiet take a second to watch, and 30 s take six.
-        let quiet = self.timeline.step(position).map_or(0, |last| (end - last.note.time).0).max(1) as f64;
-        quiet / (350.0 * (quiet / 10_000.0).powf(0.35)).min(8_000.0)
-    }
-
-    /// Shows the next step of this tick, or else the next tick. Returns whether the caption changed.
-    fn make_move(&mut self) -> bool {
-        if self.timeline.is_within_tick() {
-            self.timeline.seek_step(self.timeline.position() + 1);
-        } else {
-            self.timeline.advance();
-        }
-        self.clock = self.timeline.time().0 as f64;
-        self.revision += 1;
-        let position = self.timeline.position();
-        match self.motion {
-            Motion::Gliding(step, _) if position >= step => self.pause(),
-            Motion::Playing
-                if position >= self.searched
-                    && is_featured(self.timeline.steps(0..position + 1).rev())
-                    && position > self.told =>
-            {
-                self.tell();
-            }
-            _ => return false,
-        }
-        true
-    }
-
-    /// Finds the next featured step, if one comes soon.
-    fn look_ahead(&mut self) {
-        self.searched = self.searched.max(self.timeline.position() + 1);
-        for _ in 0..TICKS_PER_FRAME {
-            if self.searched < self.timeline.step_count() {
-                if is_featured(self.timeline.steps(0..self.searched + 1).rev()) {
-                    return;
-                }
-                self.searched += 1;
-            } else {
-                let head = self.timeline.head();
-                let far_enough = head.is_finished() && (!self.endless || head.now() > self.timeline.time() + LOOKAHEAD);
-                if far_enough || !self.timeline.explore() {
-                    return;
-                }
-            }
-        }
     }
 
     /// Returns whether `is_found` came true. A figure is not explored past its last statement.
@@ -487,60 +370,5 @@ impl Player {
             _ => 28.0,
         };
         self.unread = 500.0 + per_character * self.caption().to_string().chars().count().min(200) as f64;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Each caption of a whole playback at 60 frames a second, and for how many milliseconds it stood.
-    fn watch(text: &str) -> Vec<(String, u32)> {
-        let mut player = Player::new(Scenario::parse(text).unwrap(), false);
-        let mut captions = vec![(player.caption().to_string(), 0)];
-        player.play();
-        while player.is_playing() {
-            let (told, clock) = (player.told().0, player.clock());
-            player.elapse(16.0);
-            assert!(player.clock() >= clock);
-            captions.last_mut().unwrap().1 += 16;
-            if player.told().0 != told && player.is_playing() {
-                captions.push((player.caption().to_string(), 0));
-            }
-        }
-        captions
-    }
-
-    #[test]
-    fn a_write_is_told_stage_by_stage_and_slowly_enough_to_read() {
-        let captions = watch("servers 5\nclient alice s1\nmark start\nalice> create /x 1");
-        let mut rest = captions.iter();
-        for words in
-            ["alice sends create /x", "forwards", "proposes it", "sends its ACK", "commits it", "replies", "Created /x"]
-        {
-            assert!(rest.any(|(caption, _)| caption.contains(words)), "{words}: {captions:#?}");
-        }
-        assert!(captions.iter().all(|&(_, millis)| millis >= 1_400), "{captions:#?}");
-    }
-
-    #[test]
-    fn half_a_minute_of_silence_passes_in_a_few_seconds() {
-        let captions = watch("client alice\nmark start\ncrash alice\nuntil alice is expired");
-        let (_, millis) = captions.iter().find(|(caption, _)| caption.contains("alice crashes")).unwrap();
-        assert!((3_000..9_000).contains(millis), "{captions:#?}");
-    }
-
-    #[test]
-    fn gliding_ends_where_stepping_does() {
-        let player =
-            || Player::new(Scenario::parse("client alice\nalice> lock /l\ncrash leader\nuntil leader").unwrap(), false);
-        let (mut stepped, mut glided) = (player(), player());
-        while !stepped.is_at_end() {
-            stepped.step();
-            glided.glide();
-            (0..40).for_each(|_| glided.elapse(16.0));
-            assert!(!glided.is_moving());
-            assert_eq!((glided.told().0, glided.timeline().view()), (stepped.told().0, stepped.timeline().view()));
-        }
     }
 }

@@ -1,12 +1,13 @@
 //! A lesson, read from its three files. `docs/teaching.md` has the format.
 
 use zooscope_core::scenario::Scenario;
-use zooscope_core::{Host, ServerId, Timeline};
+use zooscope_core::{Host, ServerId};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, problem};
 
 use crate::app::course::challenge::Challenge;
 use crate::app::course::markdown::{self, Node, plain};
+use crate::failure;
 
 pub const PANELS: [&str; 6] = ["tree", "recipes", "code", "console", "logs", "sequence"];
 
@@ -47,9 +48,8 @@ impl Lesson {
     pub fn read(words: &str, story: &str, challenge: Option<&str>) -> Result<Self, String> {
         let story = rehearse(story).map_err(|cause| format!("story.zk: {cause}"))?;
         let mut lesson = Self { steps: Vec::new(), challenge: None, story: story.text() };
-        let timeline = Timeline::new(story);
         for (line, block) in markdown::parse(words) {
-            lesson.add(block, &timeline).map_err(|cause| format!(".md: {}", problem::on_line(line, &cause)))?;
+            lesson.add(block, &story).map_err(|cause| format!(".md: {}", problem::on_line(line, &cause)))?;
         }
         if lesson.steps.is_empty() {
             return Err(Phrase::LessonUntitled.to_string());
@@ -71,7 +71,7 @@ impl Lesson {
         up_to_mark(&self.story, &self.steps[step].mark).unwrap_or_default()
     }
 
-    fn add(&mut self, block: Node, story: &Timeline) -> Result<(), String> {
+    fn add(&mut self, block: Node, story: &Scenario) -> Result<(), String> {
         let (opening_panels, before) =
             (self.steps.first().map(|step| step.panels.clone()), self.steps.iter().nth_back(1).cloned());
         let Some(step) = self.steps.last_mut() else {
@@ -110,13 +110,13 @@ impl Lesson {
 }
 
 impl Step {
-    fn direct(&mut self, direction: &str, story: &Timeline) -> Result<(), String> {
+    fn direct(&mut self, direction: &str, story: &Scenario) -> Result<(), String> {
         let (key, value) = direction.split_once([':', '：']).unwrap_or((direction, ""));
         let names = value.split(|c: char| c.is_whitespace() || ",，、".contains(c)).filter(|name| !name.is_empty());
         let unknown = |name: &str| fill!(Phrase::LessonUnknown, name = name.trim()).to_string();
         let panel =
             |name: &str| PANELS.into_iter().find(|panel| panel.eq_ignore_ascii_case(name)).ok_or_else(|| unknown(name));
-        let host = |name: &str| story.run().scenario().host(name);
+        let host = |name: &str| story.host(name);
         match &*key.trim().to_ascii_lowercase() {
             "" => {}
             "challenge" => self.is_challenge = true,
@@ -147,6 +147,7 @@ impl Step {
 
 /// Runs a scenario once, so that a false `expect` is found by its author and not by the class.
 pub fn rehearse(text: &str) -> Result<Scenario, String> {
+    failure::about_to_run(text.to_owned());
     let scenario = Scenario::parse(text).map_err(|error| problem::error(&error))?;
     scenario.clone().run().error.map_or(Ok(scenario), |error| Err(problem::error(&error)))
 }

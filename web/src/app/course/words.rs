@@ -44,9 +44,11 @@ pub fn Words(props: &WordsProps) -> Html {
         move |&(_, has_glossary, answer, is_solved, mode)| {
             let is_at_end =
                 !has_glossary && (answer.is_some() || is_solved || mode == Mode::Solution || mode == Mode::WhatIf);
-            body.cast::<Element>()
-                .inspect(|body| body.set_scroll_top(if is_at_end { body.scroll_height() } else { 0 }));
-            body.cast::<Element>().filter(|_| is_solved).inspect(reveal);
+            let Some(body) = body.cast::<Element>() else { return };
+            body.set_scroll_top(if is_at_end { body.scroll_height() } else { 0 });
+            if is_solved {
+                reveal(&body);
+            }
         }
     });
     let on_answer = Callback::from(move |choice| {

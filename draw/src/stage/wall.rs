@@ -4,12 +4,14 @@ use yew::prelude::*;
 use zooscope_core::Host;
 use zooscope_core::view::LinkView;
 
-use crate::stage::geometry::{Point, point};
+use crate::stage::geometry::{Point, Rect, point};
 use crate::stage::layout::Layout;
 use crate::stage::path;
 
 /// The wall ends this far from the edge of the stage.
 const MARGIN: f64 = 10.0;
+/// The wall is tried against what stands in its way at points this far apart.
+const STEP: f64 = 2.0;
 
 /// `None` unless the cuts sort every server into a side. A wall would then stand between some that can still talk.
 pub fn draw(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Html> {
@@ -30,7 +32,9 @@ pub fn draw(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Html>
     let sites: Vec<Point> = hosts.iter().map(|&host| layout.at(host)).collect();
     let borders =
         pairs().filter(|&(a, b)| sides[a] != sides[b]).filter_map(|(a, b)| border(sites[a], sites[b], &sites, layout));
-    let outline: String = borders.map(|(start, end)| format!("M{}L{}", start.pair(), end.pair())).collect();
+    let obstacles = layout.obstacles();
+    let pieces = borders.flat_map(|border| clear_of(border, &obstacles));
+    let outline: String = pieces.map(|(start, end)| format!("M{}L{}", start.pair(), end.pair())).collect();
     Some(html! { <>{ path("wall", outline.clone()) }{ path("wall bricks", outline) }</> })
 }
 
@@ -61,4 +65,25 @@ fn border(a: Point, b: Point, sites: &[Point], layout: &Layout) -> Option<(Point
         }
     }
     (from < to).then(|| (middle + along * from, middle + along * to))
+}
+
+/// The parts of a line that cross no box, so that the wall hides no words.
+fn clear_of((start, end): (Point, Point), obstacles: &[Rect]) -> Vec<(Point, Point)> {
+    let count = ((end - start).length() / STEP).ceil().max(1.0) as u32;
+    let points: Vec<Point> = (0..=count).map(|step| start.towards(end, f64::from(step) / f64::from(count))).collect();
+    let is_covered = |&at: &Point| obstacles.iter().any(|obstacle| obstacle.overlaps(Rect::new(at, 0.0, 0.0)));
+    points.split(is_covered).filter(|run| run.len() > 1).map(|run| (run[0], run[run.len() - 1])).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wall_stops_at_a_box_and_goes_on_beyond_it() {
+        let line = (point(0.0, 0.0), point(128.0, 0.0));
+        let pieces = clear_of(line, &[Rect::new(point(64.0, 0.0), 32.0, 10.0)]);
+        assert_eq!(pieces, [(line.0, point(48.0, 0.0)), (point(80.0, 0.0), line.1)]);
+        assert_eq!(clear_of(line, &[]), [line]);
+    }
 }

@@ -7,6 +7,7 @@ use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Element, MediaQueryList};
 use yew::prelude::*;
+use zooscope_core::Time;
 
 use crate::browser;
 use crate::player::Player;
@@ -41,6 +42,13 @@ struct Shared {
     last_frame: Cell<Option<f64>>,
     /// Keeps `on_frame` alive until the browser has called it.
     awaiting_frame: RefCell<Option<Driver>>,
+}
+
+/// What listeners hear of when it changes.
+struct Standing {
+    /// Another branch has another step of the same number, at another time.
+    step: (usize, Time),
+    is_over: bool,
 }
 
 impl Driver {
@@ -82,25 +90,33 @@ impl Driver {
 
     /// The one way to change the player. Listeners run after the change, so they may make another.
     pub fn change<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
-        let is_over = |player: &Player| player.is_at_end() && !player.is_playing();
-        let (told, was_over) = (self.player().told().1.clone(), is_over(&self.player()));
+        let before = self.standing();
         self.0.player.borrow_mut().is_still = self.0.stillness.as_ref().is_some_and(MediaQueryList::matches);
         let result = change(&mut self.0.player.borrow_mut());
-        let (stepped, ended) = (*self.player().told().1 != told, !was_over && is_over(&self.player()));
+        self.announce(before);
+        result
+    }
 
+    fn standing(&self) -> Standing {
+        let player = self.player();
+        let (index, step) = player.told();
+        Standing { step: (index, step.note.time), is_over: player.is_at_end() && !player.is_playing() }
+    }
+
+    fn announce(&self, before: Standing) {
+        let after = self.standing();
         self.0.next_loop.take();
         self.schedule();
         self.0.redraw.borrow().clone().emit(());
-        if stepped {
+        if after.step != before.step {
             let step = self.player().told().0.saturating_sub(self.player().first_step()) as u32;
             self.dispatch("step", &step.into());
         }
-        if ended {
+        if after.is_over && !before.is_over {
             let error = self.player().timeline().run().error().map(crate::to_js);
             error.inspect(|error| self.dispatch("error", error));
             self.dispatch("end", &JsValue::NULL);
         }
-        result
     }
 
     /// A handler that makes a change.

@@ -123,7 +123,7 @@ fn is_current(Thread { path, recipe, .. }: &Thread, model: &Model) -> bool {
                 Scope::Children => model.children(path).count(),
                 Scope::Tree => top + model.below(path.as_str()).count(),
             };
-            cache.nodes.len() == size && cache.nodes.iter().all(|(path, (data, _))| data_at(path) == Some(data))
+            cache.nodes.size() == size && cache.nodes.iter().all(|(path, (data, _))| data_at(path) == Some(data))
         }
         _ => true,
     }

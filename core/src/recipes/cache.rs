@@ -9,8 +9,9 @@
 //!
 //! So the copy always catches up with the present, and may skip any number of states on the way.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use rpds::RedBlackTreeMap;
 
 use crate::api::{Code, EventType, Op, Outcome, Read, Response, WatchedEvent};
 use crate::client::curator::{Call, ConnectionState, Signal};
@@ -64,7 +65,7 @@ pub struct CacheEvent {
 pub struct Cache {
     pub scope: Scope,
     start: StartMode,
-    pub nodes: BTreeMap<Path, (Data, Stat)>,
+    pub nodes: RedBlackTreeMap<Path, (Data, Stat)>,
     unanswered: u32,
     is_initialized: bool,
 }
@@ -78,7 +79,7 @@ enum Change {
 
 impl Cache {
     pub fn start(scope: Scope, start: StartMode, zk: &mut Zk) -> Self {
-        let mut cache = Self { scope, start, nodes: BTreeMap::new(), unanswered: 0, is_initialized: false };
+        let mut cache = Self { scope, start, nodes: RedBlackTreeMap::new(), unanswered: 0, is_initialized: false };
         cache.read_top(zk);
         cache
     }
@@ -148,22 +149,27 @@ impl Cache {
     }
 
     fn on_data(&mut self, path: &Path, data: Data, stat: Stat, zk: &mut Zk) {
-        let change = match self.nodes.insert(path.clone(), (data.clone(), stat)) {
+        let old = self.nodes.get(path).map(|&(_, old)| old);
+        self.nodes.insert_mut(path.clone(), (data.clone(), stat));
+        let change = match old {
             None => Change::Added,
-            Some((_, old)) if old.mzxid != stat.mzxid || (self.scope == Scope::Node && old != stat) => Change::Updated,
+            Some(old) if old.mzxid != stat.mzxid || (self.scope == Scope::Node && old != stat) => Change::Updated,
             Some(_) => return,
         };
         self.report(change, path, Some(data), zk);
     }
 
     fn on_children(&mut self, parent: &Path, names: &[Rc<str>], zk: &mut Zk) {
-        let mut children: Vec<Path> = names.iter().map(|name| parent.child(name)).collect();
+        let mut names = names.to_vec();
         // A tree cache goes by name, and a cache of children takes them as they come.
         if self.scope == Scope::Tree {
-            children.sort_unstable();
+            names.sort_unstable();
         }
-        children.retain(|child| !self.nodes.contains_key(child));
-        children.iter().for_each(|child| self.read_node(child, zk));
+        for child in names.iter().map(|name| parent.child(name)) {
+            if !self.nodes.contains_key(&child) {
+                self.read_node(&child, zk);
+            }
+        }
     }
 
     /// No parent is watched for the top node, so it needs a watch of its own for its return.
@@ -180,7 +186,7 @@ impl Cache {
     fn remove(&mut self, top: &Path, zk: &mut Zk) {
         let gone: Vec<Path> = self.nodes.keys().rev().filter(|path| path.is_within(top)).cloned().collect();
         for path in gone {
-            self.nodes.remove(&path);
+            self.nodes.remove_mut(&path);
             self.report(Change::Removed, &path, None, zk);
         }
     }

@@ -1,6 +1,6 @@
 //! Watches (`WatchManager`). They belong to one connection on one server, and go when it goes.
 
-use std::collections::BTreeMap;
+use rpds::RedBlackTreeMap;
 
 use crate::api::{Code, EventType, WatchKind, WatcherType};
 use crate::ids::Zxid;
@@ -14,21 +14,21 @@ pub struct Watches {
 
 /// One entry for each path. Until ZooKeeper 3.9 a later watch of another kind takes the earlier one's place.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Table(BTreeMap<Path, WatchKind>);
+struct Table(RedBlackTreeMap<Path, WatchKind>);
 
 impl Watches {
     pub fn add(&mut self, kind: WatchKind, path: Path) {
         if kind != WatchKind::Child {
-            self.data.0.insert(path.clone(), kind);
+            self.data.0.insert_mut(path.clone(), kind);
         }
         if !matches!(kind, WatchKind::Data | WatchKind::Exist) {
-            self.children.0.insert(path, kind);
+            self.children.0.insert_mut(path, kind);
         }
     }
 
     pub fn remove(&mut self, path: &Path, which: WatcherType) -> Result<(), Code> {
-        let had_data = which != WatcherType::Children && self.data.0.remove(path).is_some();
-        let had_children = which != WatcherType::Data && self.children.0.remove(path).is_some();
+        let had_data = which != WatcherType::Children && self.data.0.remove_mut(path);
+        let had_children = which != WatcherType::Data && self.children.0.remove_mut(path);
         if had_data || had_children { Ok(()) } else { Err(Code::NoWatcher) }
     }
 
@@ -51,9 +51,12 @@ impl Watches {
 
 impl Table {
     fn trigger(&mut self, event: EventType, path: &Path) -> Option<WatchKind> {
-        match self.0.get(path) {
+        match self.0.get(path).copied() {
             Some(WatchKind::Persistent) => Some(WatchKind::Persistent),
-            Some(WatchKind::Data | WatchKind::Exist | WatchKind::Child) => self.0.remove(path),
+            Some(once @ (WatchKind::Data | WatchKind::Exist | WatchKind::Child)) => {
+                self.0.remove_mut(path);
+                Some(once)
+            }
             // It hears of each child by name instead.
             _ if event == EventType::NodeChildrenChanged => None,
             _ => self

@@ -71,7 +71,7 @@ impl Shell {
             (Recipe::Cache(cache), Request::Cached) => {
                 let mut nodes: Vec<_> =
                     cache.nodes.iter().map(|(path, node)| (namespace.unfix(path), node.0.clone())).collect();
-                nodes.sort_by(|a, b| a.0.as_str().cmp(b.0.as_str()));
+                nodes.sort_unstable_by(|a, b| a.0.as_str().cmp(b.0.as_str()));
                 Answer::Contents(nodes)
             }
             (_, Request::Cache(..) | Request::Watch) => Answer::Nothing,

@@ -85,7 +85,7 @@ impl DataTree {
     /// In the order in which ZooKeeper lists and deletes them.
     pub fn ephemerals(&self, session: SessionId) -> Vec<Path> {
         let mut owned: Vec<_> = self.nodes().filter(|(_, node)| node.ephemeral_owner == Some(session)).collect();
-        owned.sort_by_key(|(_, node)| node.czxid);
+        owned.sort_unstable_by_key(|&(path, node)| (node.czxid, path));
         let mut paths: Vec<Path> = owned.into_iter().map(|(path, _)| path.clone()).collect();
         java::cloned_hash_order(&mut paths);
         paths

@@ -33,7 +33,7 @@ pub enum Pick {
     Write(Zxid),
 }
 
-#[derive(Properties, PartialEq)]
+#[derive(Properties)]
 pub struct StageProps {
     pub view: Rc<View>,
     /// The step that the caption tells of.
@@ -52,6 +52,13 @@ pub struct StageProps {
     /// With this, servers, clients, links and messages are buttons.
     #[prop_or_default]
     pub on_select: Option<Callback<Pick>>,
+}
+
+/// Something moves in nearly every frame, so comparing whole views first would only add to the work.
+impl PartialEq for StageProps {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 #[component]

@@ -16,10 +16,13 @@
   sheet.replaceSync(`
     :host { display: block; container-type: inline-size; }
     :host([hidden]) { display: none; }
-    :host([data-fence]) { margin: 16px 0; }
+    :host(:not([app])) { margin: 16px 0; }
     #mount { height: var(--zooscope-height, 450px); box-sizing: border-box; text-align: start; text-shadow: none; }
     #mount.panels { height: var(--zooscope-height, 600px); }
     #mount.tall { height: var(--zooscope-height, 760px); }
+    @container (width < 700px) {
+      #mount.tall { height: var(--zooscope-height, auto); min-height: var(--zooscope-height, 760px); }
+    }
     @container (width < 560px) {
       #mount { height: var(--zooscope-height, 620px); }
       #mount.panels { height: var(--zooscope-height, 770px); }
@@ -27,7 +30,7 @@
     :host([app]) #mount { height: 100%; }
     :host(:not([app])) #mount:empty, #mount.failed { border: 1px solid #8884; border-radius: 12px; }
     #mount.failed { overflow: auto; padding: 12px 16px; font: 15px/1.45 system-ui, sans-serif; }
-    .reason { border-left: 3px solid #e5484d; padding-left: 12px; overflow-wrap: anywhere; }
+    .reason { border-left: 3px solid #e5484d; padding-left: 12px; overflow-wrap: anywhere; white-space: pre-line; }
     .failed pre { margin: 12px 0; font: 13px/1.5 ui-monospace, monospace; white-space: pre-wrap; }
     .panic { color: var(--text); }
     :host(:not([theme], [data-page])) { color-scheme: inherit; }
@@ -55,6 +58,10 @@
       "无法加载 @.js 或 @_bg.wasm。请把这两个文件放在脚本旁边，并确认页面的内容安全策略允许加载。",
     ],
     src: ["cannot load @. Check the address, and that the file is UTF-8 text.", "无法加载 @。请检查地址，并确认文件是 UTF-8 文本。"],
+    joined: [
+      "@\nIf a tool has joined the scenario's lines into one, put them in a <pre> inside the element.",
+      "@\n如果场景的多行被工具合并成了一行，请在元素内用 <pre> 包住它们。",
+    ],
   };
 
   /** @type {Set<ZooScope>} */
@@ -150,22 +157,26 @@
     return () => controller.abort();
   }
 
-  /** Replaces each code block that is marked `zooscope` with a figure. */
+  /** Turns each code block that is marked `zooscope` into a figure. */
   function convertFences() {
+    // Docusaurus is yet to compare the page with what it rendered.
+    if (document.documentElement.dataset.hasHydrated === "false") return;
     for (const marked of document.querySelectorAll(FENCES)) {
-      const block = marked.closest("pre") ?? marked;
+      const block = /** @type {HTMLElement} */ (marked.closest("pre") ?? marked);
       // Line numbers may have a <pre> of their own, before the code's.
       const pre = marked.closest("pre") ?? [...marked.querySelectorAll("pre")].at(-1);
       const isUnfinished = document.readyState === "loading" && !block.nextSibling;
-      if (!pre || !block.isConnected || isUnfinished) continue;
+      if (!pre || !marked.isConnected || isUnfinished) continue;
       pre.querySelectorAll(".linenos").forEach((number) => number.remove());
       pre.querySelectorAll("br").forEach((lineBreak) => lineBreak.replaceWith("\n"));
       const figure = document.createElement("zoo-scope");
       figure.textContent = `\n${(pre.querySelector("code") ?? pre).textContent}`;
       if (block.id) figure.id = block.id;
-      figure.toggleAttribute("data-fence");
       for (const name of ["autoplay", "loop"]) figure.toggleAttribute(name, marked.classList.contains(name));
-      block.replaceWith(figure);
+      // The block stays, as a bare wrapper: React crashes if a node that it means to remove is gone.
+      for (const name of block.getAttributeNames()) block.removeAttribute(name);
+      block.style.cssText = "all: unset; display: block";
+      block.replaceChildren(figure);
     }
   }
 
@@ -175,8 +186,8 @@
     static {
       new MutationObserver((records) => {
         if (records.some((record) => record.attributeName)) connected.forEach((element) => element.#follow());
-        if (records.some((record) => record.addedNodes.length)) convertFences();
-      }).observe(document, { subtree: true, childList: true, attributeFilter: ["lang", "hidden"] });
+        convertFences();
+      }).observe(document, { subtree: true, childList: true, attributeFilter: ["lang", "hidden", "data-has-hydrated"] });
     }
 
     #shadow = this.attachShadow({ mode: "open" });
@@ -323,6 +334,9 @@
      */
     async #start(name, src, text) {
       const attempt = (this.#attempt = {});
+      const lack = bundled?.lacks(this);
+      // Not at once, so that the page has time to add its listeners.
+      if (lack) return queueMicrotask(() => attempt === this.#attempt && this.#fail(new Error(this.#inLanguage(lack)), ""));
       const [build, scenario] = await Promise.allSettled([load(name), src === null ? parsed(text) : fetchText(src)]);
       // Another look, as an edit may not have been reported yet.
       this.#update();
@@ -342,9 +356,15 @@
         this.#follow();
         if (this.hasAttribute("autoplay") || this.hasAttribute("app")) scope.autoplay();
       } catch (error) {
-        return this.#fail(error instanceof Error ? error : new Error(String(error)), scenario.value);
+        const failure = error instanceof Error ? error : new Error(String(error));
+        const isOneLine = src === null && "line" in failure && !text.trim().includes("\n");
+        if (isOneLine) failure.message = this.#explain("joined", failure.message, null).message;
+        return this.#fail(failure, scenario.value);
       }
+      // A lesson tells when its files have come, and shows its own error.
+      const cause = isLesson(this) && (await detailOfNext(this.#shadow, "lesson"));
       if (attempt !== this.#attempt) return;
+      if (cause) return this.#reject(new Error(cause));
       this.#settle?.resolve();
       this.#settle = undefined;
     }
@@ -392,8 +412,12 @@
      */
     #explain(kind, address, cause) {
       const isLocal = location.protocol === "file:" && (kind === "src" || kind === "missing");
-      const advice = ADVICE[isLocal ? "file" : kind][/^zh\b/i.test(this.#language()) ? 1 : 0];
-      return new Error(advice.split("@").join(address), { cause });
+      return new Error(this.#inLanguage(ADVICE[isLocal ? "file" : kind]).split("@").join(address), { cause });
+    }
+
+    /** @param {string[]} words In English and in Chinese. */
+    #inLanguage(words) {
+      return words[/^zh\b/i.test(this.#language()) ? 1 : 0];
     }
 
     /**
@@ -406,6 +430,11 @@
       if (detail) reason.append(create("pre", { textContent: String(detail) }));
       this.#mount.classList.add("failed");
       this.#mount.replaceChildren(reason, create("pre", { textContent: text }));
+      this.#reject(error);
+    }
+
+    /** @param {Error} error */
+    #reject(error) {
       this.#settle?.reject(error);
       this.#settle = undefined;
       this.dispatchEvent(new CustomEvent("error", { detail: error }));
@@ -424,6 +453,13 @@
       if (!this.#scope) throw new Error("<zoo-scope> is not ready; await its `ready` promise first");
       return this.#scope;
     }
+  }
+
+  /** @type {(target: EventTarget, type: string) => Promise<string | null>} */
+  function detailOfNext(target, type) {
+    return new Promise((resolve) => {
+      target.addEventListener(type, (event) => resolve(/** @type {CustomEvent} */ (event).detail), { once: true });
+    });
   }
 
   /** @param {string} src */

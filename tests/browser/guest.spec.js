@@ -290,5 +290,41 @@ test("code blocks that are added later become figures, and others stay", async (
   await page.evaluate((markup) => (document.body.innerHTML = markup), blocks.join(""));
   await ready(figures);
   expect(await figures.evaluateAll((elements) => elements.map((element) => element.view.servers.length))).toEqual([1, 2, 3, 4]);
-  await expect(page.locator("body > pre, body > code")).toHaveText(["zooscope run", "inline"]);
+  await expect(page.locator("body > pre:not(:has(zoo-scope)), body > code")).toHaveText(["zooscope run", "inline"]);
+});
+
+test("lines that a minifier has joined get advice, and a <pre> keeps them apart", async ({ page }) => {
+  const figures = await host(page, `<zoo-scope>${ELECTION.replaceAll("\n", " ")}</zoo-scope>${tag("servers 3\ncrsh s1")}${tag(`<pre>${WRITE}</pre>`)}`);
+  await expect(figures.nth(0).getByRole("alert")).toContainText("put them in a <pre>");
+  await expect(figures.nth(1).getByRole("alert")).toHaveText(/`crash`\?2 \| crsh s1$/);
+  expect(await figures.nth(2).evaluate(async (element) => (await element.ready, element.seek("end"), element.transcript))).toContain("Created /x");
+});
+
+test("a code block waits until Docusaurus has hydrated the page", async ({ page }) => {
+  const waiting = "<script>document.documentElement.dataset.hasHydrated = false</script>";
+  const figure = await host(page, `${waiting}<div class="language-zooscope"><pre class="language-zooscope"><code>${WRITE}</code></pre></div>`);
+  await expect(page.locator("code")).toBeVisible();
+  await page.evaluate(() => (document.documentElement.dataset.hasHydrated = true));
+  await expect(figure.locator(".server")).toHaveCount(3);
+  await expect(page.locator("pre")).toHaveCount(0);
+});
+
+test("a lesson is ready once it is on the stage, and says if there is no such lesson", async ({ page }) => {
+  const lessons = await host(page, '<zoo-scope lesson="tree"></zoo-scope>' + GAP + '<zoo-scope lesson="99"></zoo-scope>');
+  const clients = await lessons.first().evaluate(async (element) => (await element.ready, element.view.clients.map(({ name }) => name)));
+  expect(clients).toEqual(["alice", "bob"]);
+  const [heard, thrown] = await lessons.last().evaluate((element) => {
+    const event = new Promise((resolve) => element.addEventListener("error", ({ detail }) => resolve(detail.message)));
+    return Promise.all([event, element.ready.catch((error) => error.message)]);
+  });
+  expect(thrown).toContain("99");
+  expect(heard).toBe(thrown);
+  await expect(lessons.last().getByRole("alert")).toHaveText(thrown);
+});
+
+test("on a phone a lesson grows to its content, and does not scroll within the page", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 700 });
+  const lesson = await host(page, '<zoo-scope lesson="9"></zoo-scope>');
+  await expect(lesson.locator(".controls")).toBeVisible();
+  expect(await lesson.locator(".site").evaluate((site) => site.scrollHeight - site.clientHeight)).toBe(0);
 });

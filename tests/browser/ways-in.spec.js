@@ -33,9 +33,10 @@ test.describe("the single file", () => {
     await expect.poll(() => sandboxLink(page).getAttribute("href")).toContain(baseURL);
   });
 
-  test("says that it has no app", async ({ page }, info) => {
-    await openFile(page, info, "<zoo-scope app>servers 3</zoo-scope>");
-    await expect(page.getByRole("alert")).toContainText("figures only");
+  test("says that it has no app and no lessons", async ({ page }, info) => {
+    await openFile(page, info, '<zoo-scope app>servers 3</zoo-scope><zoo-scope lesson="9" lang="zh"></zoo-scope>');
+    await page.locator("[lesson]").scrollIntoViewIfNeeded();
+    await expect(page.getByRole("alert")).toHaveText([/^Zooscope: zooscope-single.js shows figures only/, /只能显示图/]);
   });
 });
 

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { expect, mount, test } from "../browser/helpers.js";
+import { expect, mount, press, test } from "../browser/helpers.js";
 
 const root = path.resolve(import.meta.dirname, "../..");
 const SCENARIO = "client alice s1\nalice> create /配置 hello\ncrash leader\nuntil leader\nstatus\n";
@@ -126,7 +126,7 @@ for (const [name, start] of Object.entries(SERVERS)) {
       const wasm = [];
       page.on("request", (request) => request.url().endsWith(".wasm") && wasm.push(request.url()));
       await page.goto(server.resolvedUrls.local[0]);
-      for (const figure of [page.locator("#react"), page.locator("#mdx")]) {
+      for (const figure of [page.locator("#react"), page.locator("#mdx"), page.locator("pre > zoo-scope")]) {
         await figure.scrollIntoViewIfNeeded();
         const caption = figure.locator(".caption");
         await caption.waitFor();
@@ -138,6 +138,18 @@ for (const [name, start] of Object.entries(SERVERS)) {
       await page.screenshot({ path: info.outputPath("page.png"), fullPage: true });
       expect(await page.locator("#mdx").evaluate((element) => (element.seek("end"), element.transcript))).toContain("Created /x");
       expect(wasm).toEqual([expect.stringContaining("zooscope-figure")]);
+
+      // React removes the code block that became a figure, and later makes another.
+      await press(page, "Hide the MDX page");
+      await expect(page.locator("zoo-scope")).toHaveCount(1);
+      await press(page, "Show the MDX page");
+      await expect(page.locator("zoo-scope")).toHaveCount(3);
+
+      const refusal = await page.evaluate(() => {
+        document.body.innerHTML = '<zoo-scope lesson="9"></zoo-scope>';
+        return document.querySelector("zoo-scope").ready.catch((error) => error.message);
+      });
+      expect(refusal).toContain("a bundle has no lessons");
       expect(warnings).toEqual([]);
     } finally {
       await server.close();

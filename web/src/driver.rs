@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
-use web_sys::{CustomEvent, CustomEventInit, Element, MediaQueryList};
+use web_sys::{CustomEvent, CustomEventInit, Element, EventTarget, MediaQueryList};
 use yew::prelude::*;
 use zooscope_core::Time;
 
@@ -110,12 +110,12 @@ impl Driver {
         self.0.redraw.borrow().clone().emit(());
         if after.step != before.step {
             let step = self.player().told().0.saturating_sub(self.player().first_step()) as u32;
-            self.dispatch("step", &step.into());
+            dispatch(self.host(), "step", &step.into());
         }
         if after.is_over && !before.is_over {
             let error = self.player().timeline().run().error().map(crate::to_js);
-            error.inspect(|error| self.dispatch("error", error));
-            self.dispatch("end", &JsValue::NULL);
+            error.inspect(|error| dispatch(self.host(), "error", error));
+            dispatch(self.host(), "end", &JsValue::NULL);
         }
     }
 
@@ -165,12 +165,18 @@ impl Driver {
         }
     }
 
-    fn dispatch(&self, name: &str, detail: &JsValue) {
-        let init = CustomEventInit::new();
-        init.set_detail(detail);
-        let event = CustomEvent::new_with_event_init_dict(name, &init).unwrap_throw();
-        self.0.host.dispatch_event(&event).unwrap_throw();
+    /// Tells the loader, and not the page, that a lesson has opened, or why it cannot.
+    #[cfg(feature = "app")]
+    pub fn report_lesson(&self, failure: Option<&str>) {
+        self.0.host.shadow_root().inspect(|root| dispatch(root, "lesson", &failure.into()));
     }
+}
+
+fn dispatch(target: &EventTarget, name: &str, detail: &JsValue) {
+    let init = CustomEventInit::new();
+    init.set_detail(detail);
+    let event = CustomEvent::new_with_event_init_dict(name, &init).unwrap_throw();
+    target.dispatch_event(&event).unwrap_throw();
 }
 
 impl PartialEq for Driver {

@@ -10,4 +10,4 @@ export async function loadBuild(name) {
   return build;
 }
 
-provide(loadBuild);
+provide(loadBuild, { hasApp: true });

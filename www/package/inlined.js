@@ -4,10 +4,11 @@ import { provide } from "./hook.js";
 
 /* global GZIPPED_WASM */
 
-provide(async (name) => {
-  if (name === "app") throw new Error("zooscope-single.js has figures only; the `app` attribute needs zooscope.js");
+async function loadFigure() {
   const gzipped = Uint8Array.from(atob(GZIPPED_WASM), (byte) => byte.charCodeAt(0));
   const wasm = new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"));
   await figure.default({ module_or_path: await new Response(wasm).arrayBuffer() });
   return figure;
-});
+}
+
+provide(loadFigure, { hasApp: false });

@@ -23,9 +23,19 @@ function Election() {
   );
 }
 
+function Chapter() {
+  const [isOpen, setOpen] = useState(true);
+  return (
+    <>
+      <button onClick={() => setOpen(!isOpen)}>{isOpen ? "Hide" : "Show"} the MDX page</button>
+      {isOpen && <Page />}
+    </>
+  );
+}
+
 createRoot(document.body.appendChild(document.createElement("main"))).render(
   <StrictMode>
     <Election />
-    <Page />
+    <Chapter />
   </StrictMode>,
 );

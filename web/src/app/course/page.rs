@@ -43,7 +43,12 @@ pub struct LessonProps {
 #[component]
 pub fn LessonPage(LessonProps { driver, view, source, step, go, .. }: &LessonProps) -> Html {
     let (home, language) = (driver.home().to_owned(), driver.player().language());
-    match use_loaded((language, source.clone()), move |(language, source)| library::lesson(home, language, source)) {
+    let result =
+        use_loaded((language, source.clone()), move |(language, source)| library::lesson(home, language, source));
+    use_effect_with((driver.clone(), result.clone().map(Result::err)), |(driver, outcome)| {
+        outcome.iter().for_each(|failure| driver.report_lesson(failure.as_deref()))
+    });
+    match result {
         Some(Ok(loaded)) => {
             let (index, source) = (loaded.0.steps.len().saturating_sub(1).min(*step), source.clone());
             let on_step = go.reform(move |step| Route::Lesson(source.clone(), step));

@@ -38,6 +38,8 @@ fn mistyped_lines_are_bad_input() {
             ("bob> ls /", "line 1: there is no client `bob`; declare it first"),
             ("kill s1", "line 1: unknown statement `kill`; did you mean `crash`?"),
             ("client alice\nalice ls /", "line 2: a `>` is missing"),
+            ("client alice\nalice: ls /", "line 2: a `>` is missing after the client's name; write `alice> …`"),
+            ("client alice\nalice》ls /", "line 2: a `>` is missing after the client's name; write `alice> …`"),
             ("start leader", "line 1: `leader` is never down"),
             ("break majorty", "line 1: unknown rule `majorty`; did you mean `majority`?"),
             ("wait 1s\nbreak majority", "line 2: `break` must come before"),

@@ -208,9 +208,10 @@ impl Parser {
     /// A word that is no statement may still be one that we know.
     fn explain(&self, word: &str, unknown: Problem) -> Problem {
         let synonym = SYNONYMS.iter().find(|(other, _)| other.eq_ignore_ascii_case(word));
+        let name = word.split([':', '：', '》', '$']).next().unwrap_or(word);
         match synonym {
             _ if commands::is_command(word) => Problem::NoPrompt(word.to_owned()),
-            _ if self.cast.client(word).is_ok() => Problem::NoArrow(word.to_owned()),
+            _ if self.cast.client(name).is_ok() => Problem::NoArrow(name.to_owned()),
             Some((_, ours)) => Problem::unknown("statement", word, [*ours]),
             None => unknown,
         }

@@ -72,14 +72,13 @@ pub fn Stage(props: &StageProps) -> Html {
     });
 
     let wall =
-        use_memo((view.links.clone(), layout.places()), |(links, _)| wall::draw(links, view.servers.len(), &layout));
+        use_memo((view.links.clone(), layout.places()), |(links, _)| wall::pieces(links, view.servers.len(), &layout));
     let card = Card::of(view, step);
-    let client_lines: Vec<_> =
-        view.clients.iter().map(|client| layout.line(client.id.into(), client.home.into())).collect();
-    let card_place =
-        use_memo((card.as_ref().map(Card::claim), client_lines, layout.bounds, voters), |(claim, lines, ..)| {
-            claim.map(|(width, height, server)| layout.place_card(width, height, server, lines))
-        });
+    let client_lines = view.clients.iter().map(|client| layout.line(client.id.into(), client.home.into()));
+    let lines: Vec<_> = client_lines.chain(wall.iter().flatten().copied()).collect();
+    let card_place = use_memo((card.as_ref().map(Card::claim), lines, layout.bounds, voters), |(claim, lines, ..)| {
+        claim.map(|(width, height, server)| layout.place_card(width, height, server, lines))
+    });
     let mut obstacles = layout.obstacles();
     obstacles.extend(*card_place);
 
@@ -92,7 +91,7 @@ pub fn Stage(props: &StageProps) -> Html {
     html! {
         <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
             role="group" aria-label={Phrase::StageTitle.text()}>
-            <g>{ Option::clone(&wall) }</g>
+            <g>{ wall.as_deref().map(wall::draw) }</g>
             <g>{ links::draw(props, &layout, wall.is_some()) }</g>
             <g>{ messages::draw(props, &layout, obstacles) }</g>
             <g>{ card.zip(*card_place).map(|(card, place)| card.draw(place, &layout)) }</g>

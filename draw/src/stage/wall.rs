@@ -14,7 +14,7 @@ const MARGIN: f64 = 10.0;
 const STEP: f64 = 2.0;
 
 /// `None` unless the cuts sort every server into a side. A wall would then stand between some that can still talk.
-pub fn draw(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Html> {
+pub fn pieces(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Vec<(Point, Point)>> {
     let is_cut = |a: Host, b: Host| links.iter().any(|link| link.cut && (link.from, link.to) == (a, b));
     let mut hosts: Vec<Host> = Vec::new();
     for link in links.iter().filter(|link| link.cut) {
@@ -33,9 +33,12 @@ pub fn draw(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Html>
     let borders =
         pairs().filter(|&(a, b)| sides[a] != sides[b]).filter_map(|(a, b)| border(sites[a], sites[b], &sites, layout));
     let obstacles = layout.obstacles();
-    let pieces = borders.flat_map(|border| clear_of(border, &obstacles));
-    let outline: String = pieces.map(|(start, end)| format!("M{}L{}", start.pair(), end.pair())).collect();
-    Some(html! { <>{ path("wall", outline.clone()) }{ path("wall bricks", outline) }</> })
+    Some(borders.flat_map(|border| clear_of(border, &obstacles)).collect())
+}
+
+pub fn draw(pieces: &[(Point, Point)]) -> Html {
+    let outline: String = pieces.iter().map(|(start, end)| format!("M{}L{}", start.pair(), end.pair())).collect();
+    html! { <>{ path("wall", outline.clone()) }{ path("wall bricks", outline) }</> }
 }
 
 /// The part of the line halfway between `a` and `b` that no other site is nearer to.

@@ -1,4 +1,4 @@
-import { expect, mount, test } from "./helpers.js";
+import { expect, mount, open, test } from "./helpers.js";
 
 const TWO_CLIENTS = "client alice s1\nclient bob s2\nalice> create --parents /app/db 1\nmark start";
 
@@ -109,4 +109,25 @@ test("every example plays to its end", async ({ page }) => {
     expect(await transcript(page)).not.toBe(before);
     await expect(page.locator(".caption .failure")).toHaveCount(0);
   }
+});
+
+test("an answer that comes after a later command says which one it is for", async ({ page }) => {
+  const { input, type, output } = await openConsole(page, "bob");
+  await type("set /app/db 2");
+  await type("get /app/db");
+  await type("ls /app");
+  for (let answers = 0; answers < 3; answers++) await input.press("Enter");
+  await expect(output.locator("p").last()).toHaveText("[db]");
+  const lines = await output.locator("p").allTextContents();
+  expect(lines.slice(-5)).toEqual(["bob> ls /app", "answer to get /app/db:", "2", "answer to ls /app:", "[db]"]);
+});
+
+test("an example says what to look for, also after a reload", async ({ page }) => {
+  await open(page);
+  await page.getByLabel("Examples").selectOption("Queue");
+  await expect(page.locator(".point")).toContainText("Two consumers race for one item");
+  await page.getByRole("button", { name: "中文" }).click();
+  await expect(page).toHaveURL(/#v1/);
+  await page.reload();
+  await expect(page.locator(".point")).toContainText("两个消费者");
 });

@@ -1,22 +1,32 @@
 //! The scenarios that the header offers.
 
+use yew::prelude::*;
 use zooscope_core::Rule;
+use zooscope_core::scenario::Scenario;
 use zooscope_draw::text::Phrase;
 
-pub const EXAMPLES: [(Phrase, &str); 12] = [
-    (Phrase::TitleLock, include_str!("../../scenarios/examples/lock.zk")),
-    (Phrase::TitleSameNameLock, include_str!("../../scenarios/examples/same-name-lock.zk")),
-    (Phrase::TitleNaiveLock, include_str!("../../scenarios/examples/naive-lock.zk")),
-    (Phrase::TitleFencing, include_str!("../../scenarios/examples/fencing.zk")),
-    (Phrase::TitleElection, include_str!("../../scenarios/examples/election.zk")),
-    (Phrase::TitleQueue, include_str!("../../scenarios/examples/queue.zk")),
-    (Phrase::TitleIds, include_str!("../../scenarios/examples/ids.zk")),
-    (Phrase::TitleRegistry, include_str!("../../scenarios/examples/registry.zk")),
-    (Phrase::TitleConfig, include_str!("../../scenarios/examples/config.zk")),
-    (Phrase::TitleCache, include_str!("../../scenarios/examples/cache.zk")),
-    (Phrase::TitleAcls, include_str!("../../scenarios/examples/acls.zk")),
-    (Phrase::TitleCurator, include_str!("../../scenarios/examples/curator.zk")),
+/// Each has its title, the point that it makes, and its text, which opens with that point as a comment.
+pub const EXAMPLES: [(Phrase, Phrase, &str); 12] = [
+    (Phrase::TitleLock, Phrase::PointLock, include_str!("../../scenarios/examples/lock.zk")),
+    (Phrase::TitleSameNameLock, Phrase::PointSameNameLock, include_str!("../../scenarios/examples/same-name-lock.zk")),
+    (Phrase::TitleNaiveLock, Phrase::PointNaiveLock, include_str!("../../scenarios/examples/naive-lock.zk")),
+    (Phrase::TitleFencing, Phrase::PointFencing, include_str!("../../scenarios/examples/fencing.zk")),
+    (Phrase::TitleElection, Phrase::PointElection, include_str!("../../scenarios/examples/election.zk")),
+    (Phrase::TitleQueue, Phrase::PointQueue, include_str!("../../scenarios/examples/queue.zk")),
+    (Phrase::TitleIds, Phrase::PointIds, include_str!("../../scenarios/examples/ids.zk")),
+    (Phrase::TitleRegistry, Phrase::PointRegistry, include_str!("../../scenarios/examples/registry.zk")),
+    (Phrase::TitleConfig, Phrase::PointConfig, include_str!("../../scenarios/examples/config.zk")),
+    (Phrase::TitleCache, Phrase::PointCache, include_str!("../../scenarios/examples/cache.zk")),
+    (Phrase::TitleAcls, Phrase::PointAcls, include_str!("../../scenarios/examples/acls.zk")),
+    (Phrase::TitleCurator, Phrase::PointCurator, include_str!("../../scenarios/examples/curator.zk")),
 ];
+
+/// What to look for, if the scenario began as an example. Its opening comment tells, also in a link or after an edit.
+pub fn point(scenario: &Scenario) -> Option<Html> {
+    let written = scenario.text();
+    let (title, point, _) = EXAMPLES.iter().find(|(_, _, text)| text.lines().next() == written.lines().next())?;
+    Some(html! { <section class="panel point"><h2>{ title.text() }</h2><p>{ point.text() }</p></section> })
+}
 
 /// A short run in which a client comes to harm for want of this rule.
 pub fn demonstration(rule: Rule) -> &'static str {

@@ -151,7 +151,7 @@ fn examples(driver: &Driver) -> Html {
     let driver = driver.clone();
     let onchange = move |event: Event| {
         let rules = Rule::ALL.iter().map(|&rule| (rule.name(), demonstration(rule)));
-        let mut all = EXAMPLES.iter().map(|(title, text)| (title.text(), *text)).chain(rules);
+        let mut all = EXAMPLES.iter().map(|(title, _, text)| (title.text(), *text)).chain(rules);
         if let Some((title, text)) = chosen_from_menu(&event).and_then(|index| all.nth(index)) {
             driver.change(|player| player.open_or_refuse(text, title));
         }
@@ -159,7 +159,7 @@ fn examples(driver: &Driver) -> Html {
     html! {
         <select class="menu" aria-label={Phrase::Examples.text()} {onchange} onkeydown={open_menu}>
             <option selected=true>{ Phrase::Examples.text() }</option>
-            <optgroup label={Phrase::ExamplesRecipes.text()}>{ for EXAMPLES.map(|(title, _)| html! { <option>{ title.text() }</option> }) }</optgroup>
+            <optgroup label={Phrase::ExamplesRecipes.text()}>{ for EXAMPLES.map(|(title, ..)| html! { <option>{ title.text() }</option> }) }</optgroup>
             <optgroup label={Phrase::BreakRule.text()}>{ for Rule::ALL.iter().map(|rule| html! { <option>{ rule.name() }</option> }) }</optgroup>
         </select>
     }

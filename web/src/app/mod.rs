@@ -50,13 +50,17 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
     let (view, panel) = (view.clone(), use_panels(driver, view));
     address::use_address(driver);
     let presenter = presenter::use_presenter(driver);
+    let (scenario, language) = (driver.player().timeline().run().scenario().clone(), driver.player().language());
+    let point = use_memo((Rc::as_ptr(&scenario), language), |_| examples::point(&scenario));
     let left = sheet(&panel).unwrap_or_else(|| {
         html! {
             <>
-                if view.broken_rules.is_empty() && view.violations.is_empty() {
-                    <guide::Guide ..panel.clone() />
-                } else {
+                if !view.broken_rules.is_empty() || !view.violations.is_empty() {
                     <breaches::Breaches ..panel.clone() />
+                } else if let Some(point) = Option::clone(&point) {
+                    { point }
+                } else {
+                    <guide::Guide ..panel.clone() />
                 }
                 if recipes::running(&view).next().is_some() {
                     <pseudocode::Pseudocode ..panel.clone() />
@@ -67,7 +71,6 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
         }
     });
     let (selected, on_select) = (panel.pick().cloned(), panel.on_select());
-    let language = driver.player().language();
     html! {
         <div class={classes!("app", presenter.is_on.then_some("presenting"), panel.side.is_some().then_some("inspecting"), (view.servers.len() > 9).then_some("crowded"))}
             lang={language.tag()} ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(driver, panel.on_side.reform(|()| None))}>

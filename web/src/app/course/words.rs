@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use web_sys::Element;
 use yew::prelude::*;
 use zooscope_draw::fill;
-use zooscope_draw::text::Phrase;
+use zooscope_draw::text::{Phrase, recipe};
 
 use crate::app::address::owns_page;
 use crate::app::course::challenge::Challenge;
@@ -133,9 +133,10 @@ pub fn Words(props: &WordsProps) -> Html {
 
 /// Says what is ringed in the picture, or that the picture has not caught up with the text.
 fn cue(props: &WordsProps, step: &Step) -> Html {
+    let recipe_title = props.panel.view.recipes.first().map_or(Phrase::RecipesTitle, |first| recipe::title(first.kind));
     let panel = |name: &&str| match *name {
-        "tree" => (Phrase::TreeTab.text(), "section.tree"),
-        "recipes" => (Phrase::RecipesTitle.text(), "section.recipes"),
+        "tree" => (Phrase::TreeCue.text(), "section.tree"),
+        "recipes" => (recipe_title.text(), "section.recipes"),
         "code" => (Phrase::CodeTitle.text(), ".pseudocode"),
         "console" => (Phrase::OutputTab.text(), ".console"),
         "logs" => (Phrase::LogsTab.text(), ".records.fitted"),

@@ -2,7 +2,8 @@
 
 use yew::prelude::*;
 
-use zooscope_core::{Host, TimerKind};
+use zooscope_core::view::View;
+use zooscope_core::{Host, ServerId, TimerKind};
 
 use crate::fill;
 use crate::stage::geometry::point;
@@ -12,6 +13,13 @@ use crate::text::{Phrase, label};
 
 /// A ping is over in two milliseconds, so its link glows for this many microseconds in its place.
 const AFTERGLOW: f64 = 250_000.0;
+
+/// Each learner with its leader, and each client with its server.
+pub fn connections(view: &View) -> Vec<(Host, Host)> {
+    let learners = view.servers.iter().filter_map(|server| Some((server.id.into(), server.follows?.into())));
+    let clients = view.clients.iter().filter(|client| client.connected);
+    learners.chain(clients.map(|client| (client.id.into(), client.server.into()))).collect()
+}
 
 /// Behind a wall, the links that it cuts need no mark of their own.
 pub fn draw(props: &StageProps, layout: &Layout, has_wall: bool) -> Html {
@@ -37,19 +45,17 @@ pub fn draw(props: &StageProps, layout: &Layout, has_wall: bool) -> Html {
         )
     };
     let mut parts = Vec::new();
-    for server in &view.servers {
-        let just_heard = server
-            .timers
-            .iter()
-            .any(|timer| timer.kind == TimerKind::SyncLimit && time - (timer.span.began.0 as f64) < AFTERGLOW);
-        parts.extend(
-            server
-                .follows
-                .map(|leader| line(if just_heard { "link lively" } else { "link" }, server.id.into(), leader.into())),
-        );
-    }
-    for client in view.clients.iter().filter(|client| client.connected) {
-        parts.push(line("link dotted", client.id.into(), client.server.into()));
+    let just_heard = |server: ServerId| {
+        let mut timers = view.servers[server.index()].timers.iter();
+        timers.any(|timer| timer.kind == TimerKind::SyncLimit && time - (timer.span.began.0 as f64) < AFTERGLOW)
+    };
+    for (from, to) in connections(view) {
+        let class = match from {
+            Host::Client(_) => "link dotted",
+            Host::Server(server) if just_heard(server) => "link lively",
+            Host::Server(_) => "link",
+        };
+        parts.push(line(class, from, to));
     }
 
     for link in &view.links {

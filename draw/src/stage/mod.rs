@@ -71,8 +71,9 @@ pub fn Stage(props: &StageProps) -> Html {
         Layout::new(*size, *voters, *servers, homes)
     });
 
-    let wall =
-        use_memo((view.links.clone(), layout.places()), |(links, _)| wall::pieces(links, view.servers.len(), &layout));
+    let wall = use_memo((view.links.clone(), links::connections(view), layout.places()), |(links, connections, _)| {
+        wall::pieces(links, connections, view.servers.len(), &layout)
+    });
     let card = Card::of(view, step);
     let client_lines = view.clients.iter().map(|client| layout.line(client.id.into(), client.home.into()));
     let lines: Vec<_> = client_lines.chain(wall.iter().flatten().copied()).collect();

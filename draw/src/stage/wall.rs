@@ -12,9 +12,16 @@ use crate::stage::path;
 const MARGIN: f64 = 10.0;
 /// The wall is tried against what stands in its way at points this far apart.
 const STEP: f64 = 2.0;
+/// The width of the gap that lets a connection through.
+const GATE: f64 = 30.0;
 
 /// `None` unless the cuts sort every server into a side. A wall would then stand between some that can still talk.
-pub fn pieces(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Vec<(Point, Point)>> {
+pub fn pieces(
+    links: &[LinkView],
+    connections: &[(Host, Host)],
+    servers: usize,
+    layout: &Layout,
+) -> Option<Vec<(Point, Point)>> {
     let is_cut = |a: Host, b: Host| links.iter().any(|link| link.cut && (link.from, link.to) == (a, b));
     let mut hosts: Vec<Host> = Vec::new();
     for link in links.iter().filter(|link| link.cut) {
@@ -33,7 +40,9 @@ pub fn pieces(links: &[LinkView], servers: usize, layout: &Layout) -> Option<Vec
     let borders =
         pairs().filter(|&(a, b)| sides[a] != sides[b]).filter_map(|(a, b)| border(sites[a], sites[b], &sites, layout));
     let obstacles = layout.obstacles();
-    Some(borders.flat_map(|border| clear_of(border, &obstacles)).collect())
+    // One side's ground may be in several parts, and a connection between them must not look cut.
+    let open: Vec<_> = connections.iter().filter(|&&(a, b)| !is_cut(a, b)).map(|&(a, b)| layout.line(a, b)).collect();
+    Some(borders.flat_map(|border| clear_of(border, &obstacles, &open)).collect())
 }
 
 pub fn draw(pieces: &[(Point, Point)]) -> Html {
@@ -43,7 +52,6 @@ pub fn draw(pieces: &[(Point, Point)]) -> Html {
 
 /// The part of the line halfway between `a` and `b` that no other site is nearer to.
 fn border(a: Point, b: Point, sites: &[Point], layout: &Layout) -> Option<(Point, Point)> {
-    let dot = |p: Point, q: Point| p.x * q.x + p.y * q.y;
     let (middle, along, bounds) = (a.towards(b, 0.5), (b - a).across().unit(), layout.bounds);
     // Each limit keeps the points p for which p · normal is at most its value.
     let edges = [
@@ -70,12 +78,25 @@ fn border(a: Point, b: Point, sites: &[Point], layout: &Layout) -> Option<(Point
     (from < to).then(|| (middle + along * from, middle + along * to))
 }
 
-/// The parts of a line that cross no box, so that the wall hides no words.
-fn clear_of((start, end): (Point, Point), obstacles: &[Rect]) -> Vec<(Point, Point)> {
+/// The parts of a line that cross no box and no `open` line.
+fn clear_of((start, end): (Point, Point), obstacles: &[Rect], open: &[(Point, Point)]) -> Vec<(Point, Point)> {
     let count = ((end - start).length() / STEP).ceil().max(1.0) as u32;
     let points: Vec<Point> = (0..=count).map(|step| start.towards(end, f64::from(step) / f64::from(count))).collect();
-    let is_covered = |&at: &Point| obstacles.iter().any(|obstacle| obstacle.overlaps(Rect::new(at, 0.0, 0.0)));
+    let is_covered = |&at: &Point| {
+        obstacles.iter().any(|obstacle| obstacle.overlaps(Rect::new(at, 0.0, 0.0)))
+            || open.iter().any(|&line| distance(at, line) < GATE / 2.0)
+    };
     points.split(is_covered).filter(|run| run.len() > 1).map(|run| (run[0], run[run.len() - 1])).collect()
+}
+
+fn distance(at: Point, (start, end): (Point, Point)) -> f64 {
+    let along = end - start;
+    let fraction = dot(at - start, along) / dot(along, along).max(1.0);
+    (at - start.towards(end, fraction.clamp(0.0, 1.0))).length()
+}
+
+fn dot(p: Point, q: Point) -> f64 {
+    p.x * q.x + p.y * q.y
 }
 
 #[cfg(test)]
@@ -85,8 +106,16 @@ mod tests {
     #[test]
     fn a_wall_stops_at_a_box_and_goes_on_beyond_it() {
         let line = (point(0.0, 0.0), point(128.0, 0.0));
-        let pieces = clear_of(line, &[Rect::new(point(64.0, 0.0), 32.0, 10.0)]);
+        let pieces = clear_of(line, &[Rect::new(point(64.0, 0.0), 32.0, 10.0)], &[]);
         assert_eq!(pieces, [(line.0, point(48.0, 0.0)), (point(80.0, 0.0), line.1)]);
-        assert_eq!(clear_of(line, &[]), [line]);
+        assert_eq!(clear_of(line, &[], &[]), [line]);
+    }
+
+    #[test]
+    fn a_wall_has_a_gate_for_a_connection_that_crosses_it() {
+        let line = (point(0.0, 0.0), point(128.0, 0.0));
+        let (crossing, short) = ((point(64.0, -50.0), point(64.0, 50.0)), (point(64.0, -50.0), point(64.0, -20.0)));
+        assert_eq!(clear_of(line, &[], &[crossing]), [(line.0, point(48.0, 0.0)), (point(80.0, 0.0), line.1)]);
+        assert_eq!(clear_of(line, &[], &[short]), [line]);
     }
 }

@@ -229,6 +229,21 @@ test("a clicker drives the presenter's mode", async ({ page }) => {
   await expect(page.locator(".console")).toHaveCount(1);
 });
 
+test("a presenter can crash any server, and split the network", async ({ page }) => {
+  await openAtBoot(page);
+  await exec(page, "until leader\nwait 100ms");
+  await press(page, "Present");
+  await page.getByRole("button", { name: "s2 Follower" }).click();
+  await page.locator(".sheet").getByRole("button", { name: "Crash", exact: true }).click();
+  expect((await state(page)).transcript).toContain("crash s2");
+  await press(page, "Partition…");
+  await page.getByRole("checkbox", { name: /^s5/ }).press("Space");
+  await expect(page.getByRole("checkbox", { name: /^s5/ })).toBeChecked();
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".sheet")).toHaveCount(0);
+  await expect(page.locator(".presenting")).toHaveCount(1);
+});
+
 test("with reduced motion nothing plays by itself, and a step is taken at once", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await open(page);

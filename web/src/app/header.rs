@@ -25,7 +25,8 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
     let driver = &panel.driver;
     let player = driver.player();
     let is_menu_open = use_state_eq(|| false);
-    let present = on_present.reform(drop::<MouseEvent>);
+    let close = panel.on_side.clone();
+    let present = on_present.reform(move |_: MouseEvent| close.emit(None));
     if *is_presenting {
         return html! {
             <header>

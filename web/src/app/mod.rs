@@ -73,12 +73,12 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
     let (selected, on_select) = (panel.pick().cloned(), panel.on_select());
     html! {
         <div class={classes!("app", presenter.is_on.then_some("presenting"), panel.side.is_some().then_some("inspecting"), (view.servers.len() > 9).then_some("crowded"))}
-            lang={language.tag()} ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(driver, panel.on_side.reform(|()| None))}>
+            lang={language.tag()} ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(&panel)}>
             <header::Header panel={panel.clone()} on_present={presenter.toggle.clone()} is_presenting={presenter.is_on} />
             <main class="middle">
                 <div class="panel main">
                     <buttons::Buttons ..panel.clone() />
-                    <Theatre driver={driver.clone()} {view} frame={Frame} pointed={Rc::from(panel.far_side())} {selected} on_select={(!presenter.is_on).then_some(on_select)} height={presenter.stage_height()}>
+                    <Theatre driver={driver.clone()} {view} frame={Frame} pointed={Rc::from(panel.far_side())} {selected} {on_select} height={presenter.stage_height()}>
                         <goto::GoTo ..panel.clone() />
                     </Theatre>
                 </div>
@@ -86,8 +86,10 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
                     <records::Records ..panel.clone() />
                 }
             </main>
-            if !presenter.is_on {
+            if !presenter.is_on || panel.side.is_some() {
                 <div class="side left">{ left }</div>
+            }
+            if !presenter.is_on {
                 <div class="side right">
                     <tree::Tree ..panel.clone() />
                     <recipes::Recipes ..panel.clone() />

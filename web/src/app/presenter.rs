@@ -1,11 +1,12 @@
-//! The mode for a projector: only the stage and its caption, large, and driven by a slide clicker.
+//! The mode for a projector: the stage and its caption, large, and driven by a slide clicker.
 
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::browser::{Listener, document};
 use crate::controls;
 use crate::driver::Driver;
+use crate::panels::PanelProps;
 use crate::player::Player;
 
 /// The stage is laid out as for this height, and magnified to fill the screen.
@@ -49,18 +50,21 @@ impl Presenter {
         self.is_on.then_some(STAGE_HEIGHT)
     }
 
-    /// Outside this mode, Esc closes what is open beside the stage.
-    pub fn on_key(&self, driver: &Driver, close: Callback<()>) -> Callback<KeyboardEvent> {
-        let (is_on, toggle, driver) = (self.is_on, self.toggle.clone(), driver.clone());
+    /// In this mode and outside it, Esc first closes what is open beside the stage.
+    pub fn on_key(&self, panel: &PanelProps) -> Callback<KeyboardEvent> {
+        let (is_on, driver) = (self.is_on, panel.driver.clone());
+        let escape = if is_on && panel.side.is_none() { self.toggle.clone() } else { panel.on_side.reform(|()| None) };
         Callback::from(move |event: KeyboardEvent| {
             let target = event.target_dyn_into::<Element>().map(|target| target.local_name()).unwrap_or_default();
+            let is_checkbox =
+                event.target_dyn_into::<HtmlInputElement>().is_some_and(|input| input.type_() == "checkbox");
             let change = match event.key().as_str() {
                 _ if event.is_composing() => return,
-                "Escape" => return if is_on { toggle.emit(()) } else { close.emit(()) },
+                "Escape" => return escape.emit(()),
                 _ if !is_on || target == "select" || event.alt_key() || event.ctrl_key() || event.meta_key() => return,
                 "PageDown" | "ArrowRight" | "ArrowDown" => Player::glide_to_featured,
                 "PageUp" | "ArrowLeft" | "ArrowUp" => Player::back_to_featured,
-                " " if target == "button" => return,
+                " " if target == "button" || is_checkbox => return,
                 // A clicker's other two buttons send these.
                 " " | "." | "b" | "F5" => controls::toggle,
                 _ => return,

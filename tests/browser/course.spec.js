@@ -200,3 +200,14 @@ test("a lesson in a column of text shows its console and its timeline", async ({
   await page.locator(".dots button").last().click();
   for (const part of [".console textarea", ".scrubber", ".clock"]) await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
 });
+
+test("a lesson points at a restarted client's new box", async ({ page }) => {
+  await open(page, "./#lesson/registry/5");
+  await expect(page.locator(".actor.pointed")).toHaveAttribute("aria-label", "bob waits for old node");
+  await expect(page.locator(".caption")).toContainText("an earlier session or attempt of bob");
+});
+
+test("a paused holder is seen to be paused, and to believe that it holds the lock", async ({ page }) => {
+  await open(page, "./#lesson/paused-holder/3");
+  await expect(page.locator(".client.paused text")).toContainText(["alice · paused", "holds the lock"]);
+});

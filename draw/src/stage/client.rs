@@ -21,6 +21,12 @@ pub fn draw(client: &ClientView, time: f64) -> (String, Html) {
         // No clock runs without a leader, and the next one starts it afresh.
         None => 1.0,
     };
+    // A holder that is paused goes on believing, so its belief cannot say so.
+    let name = if client.power == Power::Paused && class != "adrift" {
+        format!("{} · {}", label::shorten(&client.name, 6), Phrase::Frozen)
+    } else {
+        label::shorten(&client.name, 13)
+    };
     let body = Rect::new(Point::default(), CLIENT_WIDTH, CLIENT_HEIGHT);
     let bar = |class, share: f64| {
         rect(class, Rect::new(point((share - 1.0) * BAR_WIDTH / 2.0, 18.0), share * BAR_WIDTH, 4.0), 2.0)
@@ -28,7 +34,7 @@ pub fn draw(client: &ClientView, time: f64) -> (String, Html) {
     let mut parts = vec![
         rect("halo", body.grown(4.0), 12.0),
         rect("body", body, 9.0),
-        text("name", 0.0, -9.0, label::shorten(&client.name, 13)),
+        text("name", 0.0, -9.0, name),
         text("belief", 0.0, 7.0, label::shorten(&belief, 19)),
         bar("track", 1.0),
         bar(if left < 0.3 { "lease low" } else { "lease" }, left),
@@ -44,7 +50,7 @@ pub fn draw(client: &ClientView, time: f64) -> (String, Html) {
         }
         _ => None,
     };
-    parts.extend(truth.map(|(class, words)| text(class, 0.0, CLIENT_HEIGHT / 2.0 + 16.0, words)));
+    parts.extend(truth.map(|(class, words)| text(class, 0.0, CLIENT_HEIGHT / 2.0 + 18.0, words)));
     (
         format!("{} {belief}", client.name),
         group(classes!("client", class, (client.power == Power::Paused).then_some("paused")), parts),

@@ -29,16 +29,26 @@ pub fn pieces(
             hosts.push(link.from);
         }
     }
-    let sides: Vec<usize> =
+    let mut sides: Vec<usize> =
         hosts.iter().map(|&host| hosts.iter().position(|&other| !is_cut(host, other)).unwrap_or_default()).collect();
-    let pairs = || (0..hosts.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-    let is_clean = pairs().all(|(a, b)| is_cut(hosts[a], hosts[b]) == (sides[a] != sides[b]));
+    let pairs = |count| (0..count).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let is_clean = pairs(hosts.len()).all(|(a, b)| is_cut(hosts[a], hosts[b]) == (sides[a] != sides[b]));
     if !is_clean || hosts.iter().filter(|host| host.server().is_some()).count() < servers {
         return None;
     }
+    // A client that no cut concerns stands with its server, and not behind someone else's wall.
+    for &(client, server) in connections {
+        if !hosts.contains(&client)
+            && let Some(index) = hosts.iter().position(|&host| host == server)
+        {
+            hosts.push(client);
+            sides.push(sides[index]);
+        }
+    }
     let sites: Vec<Point> = hosts.iter().map(|&host| layout.at(host)).collect();
-    let borders =
-        pairs().filter(|&(a, b)| sides[a] != sides[b]).filter_map(|(a, b)| border(sites[a], sites[b], &sites, layout));
+    let borders = pairs(hosts.len())
+        .filter(|&(a, b)| sides[a] != sides[b])
+        .filter_map(|(a, b)| border(sites[a], sites[b], &sites, layout));
     let obstacles = layout.obstacles();
     // One side's ground may be in several parts, and a connection between them must not look cut.
     let open: Vec<_> = connections.iter().filter(|&&(a, b)| !is_cut(a, b)).map(|&(a, b)| layout.line(a, b)).collect();
@@ -101,6 +111,8 @@ fn dot(p: Point, q: Point) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use zooscope_core::{ClientId, Duration, ServerId};
+
     use super::*;
 
     #[test]
@@ -109,6 +121,19 @@ mod tests {
         let pieces = clear_of(line, &[Rect::new(point(64.0, 0.0), 32.0, 10.0)], &[]);
         assert_eq!(pieces, [(line.0, point(48.0, 0.0)), (point(80.0, 0.0), line.1)]);
         assert_eq!(clear_of(line, &[], &[]), [line]);
+    }
+
+    #[test]
+    fn a_wall_round_one_client_leaves_its_neighbour_outside() {
+        let layout = Layout::new((760.0, 440.0), 3, 3, &[ServerId(1), ServerId(1)]);
+        let [alice, bob] = [0, 1].map(|index| Host::Client(ClientId(index)));
+        let servers = [1, 2, 3].map(|id| Host::Server(ServerId(id)));
+        let cut = |(from, to)| LinkView { from, to, cut: true, held: false, delay: Duration::ZERO };
+        let links = servers.map(|server| [cut((alice, server)), cut((server, alice))]).concat();
+        let wall = pieces(&links, &[(bob, servers[0])], 3, &layout).unwrap();
+        let between = layout.at(alice).towards(layout.at(bob), 0.5);
+        let nearest = wall.iter().map(|&piece| distance(between, piece)).fold(f64::MAX, f64::min);
+        assert!(nearest < 1.0, "{nearest}");
     }
 
     #[test]

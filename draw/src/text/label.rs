@@ -183,9 +183,10 @@ pub fn belief(client: &ClientView) -> (String, &'static str) {
         _ if !client.watching.is_empty() => doing.unwrap_or((Phrase::Watching, "watcher")),
         _ => doing.unwrap_or((Phrase::Idle, "idle")),
     };
+    let other = part.and_then(|part| part.behind.as_deref()).unwrap_or_default();
     let text = fill!(
-        phrase,
-        other = part.and_then(|part| part.behind.as_deref()).unwrap_or_default(),
+        if phrase == Phrase::WaitingFor && other == client.name { Phrase::WaitingForOld } else { phrase },
+        other = other,
         op = client.awaiting.unwrap_or_default(),
         path = part.map(|part| &part.path).or(client.watching.first()).map(path).unwrap_or_default(),
     );

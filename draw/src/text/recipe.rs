@@ -60,6 +60,7 @@ pub fn pseudocode(kind: RecipeKind, path: &Path) -> Vec<CodeLine> {
         (1, P::CodeCreateNode, Some(Create)),
         (1, P::CodeIfCreated, None),
         (1, P::CodeWatchNode, Some(Watch)),
+        (1, P::CodeIfMine, None),
         WAIT,
     ];
     let (name, mut lines) = match kind {

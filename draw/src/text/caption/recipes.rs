@@ -42,7 +42,14 @@ impl Narrator<'_> {
             }
             Lock::Taken { node } => self.about(Phrase::NodeTaken, node),
             Lock::Herded { node, owner: Some(owner) } => {
-                say!(self, Phrase::Herded, path = label::path(node), other = self.names.of_session(*owner))
+                let other = self.names.of_session(*owner);
+                let is_namesake = self.actor.is_some_and(|me| self.names.of(me) == other);
+                say!(
+                    self,
+                    if is_namesake { Phrase::HerdedBySelf } else { Phrase::Herded },
+                    path = label::path(node),
+                    other = other
+                )
             }
             Lock::Herded { node, owner: None } => self.about(Phrase::HerdedForGood, node),
             Lock::Stampeded { ahead, .. } => self.about(Phrase::Stampeded, ahead),

@@ -106,7 +106,10 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
     let pointed: Rc<[_]> = step
         .pointed_hosts
         .iter()
-        .map(|(host, _)| *host)
+        // A client that has restarted has a second box, and its name now means that one.
+        .map(|(host, name)| {
+            view.clients.iter().rfind(|client| client.name == *name).map_or(*host, |client| client.id.into())
+        })
         .filter(|_| mode == Mode::Story)
         .chain(panel.far_side().iter().copied())
         .collect();

@@ -2,6 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, ensure};
 use xshell::cmd;
@@ -47,9 +48,7 @@ pub fn run(ws: &Workspace, with_sites: bool) -> Result<()> {
         }
     }
     if with_sites {
-        steps.run("cargo package", || {
-            cmd!(sh, "cargo package --allow-dirty --workspace --exclude xtask --exclude zooscope-tests").run()
-        });
+        steps.run("cargo package", || package(ws));
     }
 
     ensure!(steps.failed.is_empty(), "failed: {}", steps.failed.join(", "));
@@ -66,6 +65,15 @@ pub fn server(ws: &Workspace) -> Result<()> {
     let listener = serve::listen(Some(serve::ANY_PORT))?;
     println!("ready\thttp://{}{PREFIX}/\t{}\t{}", listener.local_addr()?, cli.display(), chromium.display());
     serve::run(listener, &ws.dist(), PREFIX)
+}
+
+/// In a new folder each time, or Cargo would check each crate against the copy of its siblings that it unpacked first.
+fn package(ws: &Workspace) -> Result<()> {
+    let (sh, runs) = (ws.shell()?, ws.target.join("xtask/package"));
+    sh.remove_path(&runs)?;
+    let dir = runs.join(UNIX_EPOCH.elapsed()?.as_secs().to_string());
+    Ok(cmd!(sh, "cargo package --allow-dirty --workspace --exclude xtask --exclude zooscope-tests --target-dir {dir}")
+        .run()?)
 }
 
 fn build_cli(ws: &Workspace) -> Result<PathBuf> {

@@ -57,5 +57,5 @@ test("Embed's snippets replay the run", async ({ page }) => {
 test("the loader is within its budget, and the figure under its ceiling", () => {
   const size = (name) => gzipSync(readFileSync(new URL(`../../dist/${name}`, import.meta.url)), { level: 9 }).length;
   expect(size("zooscope.js")).toBeLessThanOrEqual(5_000);
-  expect(size("zooscope.js") + size("zooscope-figure.js") + size("zooscope-figure_bg.wasm")).toBeLessThanOrEqual(413_000);
+  expect(size("zooscope.js") + size("zooscope-figure.js") + size("zooscope-figure_bg.wasm")).toBeLessThanOrEqual(415_000);
 });

@@ -152,7 +152,9 @@ impl Layout {
         let cost = |card: &Rect| {
             let off_centre = card.centre - self.ring.centre;
             let inside = point(off_centre.x / self.ring.width, off_centre.y / self.ring.height).length() < 0.55;
-            let covered = obstacles.iter().filter(|other| other.grown(9.0).overlaps(*card)).count();
+            let within = |gap: f64| obstacles.iter().filter(|other| other.grown(gap).overlaps(*card)).count();
+            // Where nothing is free, a tight fit is far better than a cover.
+            let covered = within(9.0) + 10 * within(0.0);
             let crossed = lines.iter().filter(|line| card.is_crossed_by(line.0, line.1)).count();
             (card.centre - anchor).length() as usize + 900 * usize::from(inside) + 120 * crossed + 5000 * covered
         };
@@ -207,6 +209,15 @@ mod tests {
             let layout = Layout::new((width.into(), 480.0), 3, 3, &[ServerId(1), ServerId(2)]);
             let (servers, clients) = (&layout.servers, &layout.clients);
             assert_eq!(servers[0].x < servers[1].x, clients[0].x < clients[1].x, "{width} wide");
+        }
+    }
+
+    #[test]
+    fn on_a_phone_a_card_covers_nobody() {
+        for (height, voters) in (300..520).step_by(10).flat_map(|height| [(height, 3), (height, 5)]) {
+            let layout = Layout::new((341.0, height.into()), voters, voters, &[ServerId(1)]);
+            let card = layout.place_card(186.0, 92.0, ServerId(2), &[]);
+            assert!(layout.obstacles().iter().all(|other| !other.overlaps(card)), "{voters} servers, {height} high");
         }
     }
 

@@ -38,8 +38,8 @@ declare var ZooscopeBuilds:
       home?: string;
       /** Gives a build that is already initialised. */
       load(name: BuildName): Promise<Build>;
-      /** Why this element cannot be shown, in English and in Chinese. */
-      lacks(element: Element): string[] | undefined;
+      /** Why an element that needs this build cannot be shown, in English and in Chinese. */
+      lacks(name: BuildName, element: Element): string[] | undefined;
     }
   | undefined;
 

@@ -59,8 +59,8 @@
     ],
     src: ["cannot load @. Check the address, and that the file is UTF-8 text.", "无法加载 @。请检查地址，并确认文件是 UTF-8 文本。"],
     joined: [
-      "@\nIf a tool has joined the scenario's lines into one, put them in a <pre> inside the element.",
-      "@\n如果场景的多行被工具合并成了一行，请在元素内用 <pre> 包住它们。",
+      "If a tool has joined the scenario's lines into one, put them in a <pre> inside the element.",
+      "如果场景的多行被工具合并成了一行，请在元素内用 <pre> 包住它们。",
     ],
   };
 
@@ -186,7 +186,7 @@
     static {
       new MutationObserver((records) => {
         if (records.some((record) => record.attributeName)) connected.forEach((element) => element.#follow());
-        convertFences();
+        if (records.some((record) => record.addedNodes.length || record.attributeName === "data-has-hydrated")) convertFences();
       }).observe(document, { subtree: true, childList: true, attributeFilter: ["lang", "hidden", "data-has-hydrated"] });
     }
 
@@ -334,7 +334,7 @@
      */
     async #start(name, src, text) {
       const attempt = (this.#attempt = {});
-      const lack = bundled?.lacks(this);
+      const lack = bundled?.lacks(name, this);
       // Not at once, so that the page has time to add its listeners.
       if (lack) return queueMicrotask(() => attempt === this.#attempt && this.#fail(new Error(this.#inLanguage(lack)), ""));
       const [build, scenario] = await Promise.allSettled([load(name), src === null ? parsed(text) : fetchText(src)]);
@@ -358,7 +358,7 @@
       } catch (error) {
         const failure = error instanceof Error ? error : new Error(String(error));
         const isOneLine = src === null && "line" in failure && !text.trim().includes("\n");
-        if (isOneLine) failure.message = this.#explain("joined", failure.message, null).message;
+        if (isOneLine) failure.message += `\n${this.#inLanguage(ADVICE.joined)}`;
         return this.#fail(failure, scenario.value);
       }
       // A lesson tells when its files have come, and shows its own error.

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
-import { root, run } from "./tools.js";
+import { root, run, tools } from "./tools.js";
 
 test("cargo install from a git URL gives a working command", () => {
   test.setTimeout(1_200_000);
@@ -18,7 +18,7 @@ test("cargo install from a git URL gives a working command", () => {
     git("-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false", "commit", "--message", "test");
 
     // Kept between runs, so that dependencies are built once.
-    const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "xtask/install");
+    const target = path.join(tools, "install");
     const source = ["--git", pathToFileURL(repository).href, "zooscope"];
     run("cargo", ["install", ...source, "--locked", "--debug", "--root", temp, "--target-dir", target], { cwd: temp });
 

@@ -18,7 +18,7 @@ const TYPES = {
 };
 
 export const root = path.resolve(import.meta.dirname, "../..");
-const tools = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "xtask");
+export const tools = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "xtask");
 const isWindows = process.platform === "win32";
 
 /** If the command fails, the error has what it printed. */

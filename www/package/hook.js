@@ -25,9 +25,9 @@ export function provide(load, { hasApp }) {
       get home() {
         return home();
       },
-      /** @param {Element} element */
-      lacks(element) {
-        if (!hasApp && element.matches('[app], [lesson], [src$=".md"]')) return NO_APP;
+      /** @type {(name: BuildName, element: Element) => string[] | undefined} */
+      lacks(name, element) {
+        if (name === "app" && !hasApp) return NO_APP;
         return element.hasAttribute("lesson") && !home() ? NO_LESSONS : undefined;
       },
     },

@@ -20,7 +20,7 @@ export interface ScenarioError extends Error {
 export interface ZooScopeAttributes {
   /** The address of a `.zk` file, in place of the text inside. */
   src?: string;
-  /** A lesson of the course, by its name or number. It needs `dist/` on your site, and the script from there. */
+  /** A lesson of the course, by its name or number. In a bundle, it needs `<meta name="zooscope-sandbox">` to name a copy of `dist/`. */
   lesson?: string | number;
   /** `en` or `zh`. By default, the page's language. */
   lang?: string;

@@ -6,6 +6,7 @@ use crate::api::{ClientPacket, ServerPacket};
 use crate::event::Event;
 use crate::ids::{Host, ServerId, Zxid};
 use crate::random::Random;
+use crate::remark::Remark;
 use crate::time::{Duration, Time};
 use crate::tree::{Data, Path};
 use crate::zab::{DiskWrite, Notification, QuorumPacket};
@@ -99,6 +100,8 @@ pub enum Effect {
         value: Data,
     },
     Emit(Event),
+    /// About the event just emitted.
+    Remark(Remark),
 }
 
 /// Collects the effects of one step, in order.
@@ -144,6 +147,10 @@ impl Outbox<'_> {
     /// Says what just happened and why. Emit before sending: the messages that follow belong to this event.
     pub fn emit(&mut self, event: impl Into<Event>) {
         self.effects.push(Effect::Emit(event.into()));
+    }
+
+    pub fn remark(&mut self, remark: Remark) {
+        self.effects.push(Effect::Remark(remark));
     }
 }
 

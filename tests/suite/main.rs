@@ -4,6 +4,7 @@ mod ensemble;
 mod guarantees;
 mod mistakes;
 mod recordings;
+mod showing;
 mod time_travel;
 mod typing;
 mod workload;

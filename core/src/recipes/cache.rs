@@ -194,10 +194,16 @@ impl Cache {
     fn read_top(&mut self, zk: &mut Zk) {
         match self.scope {
             Scope::Node => self.read(
-                Call { ensured: Some(zk.path.parent()).filter(|parent| !parent.is_root()), ..exists(zk.path) },
+                Call {
+                    is_for_cache: true,
+                    ensured: Some(zk.path.parent()).filter(|parent| !parent.is_root()),
+                    ..exists(zk.path)
+                },
                 zk,
             ),
-            Scope::Children => self.read(Call { ensured: Some(zk.path.clone()), ..list(zk.path) }, zk),
+            Scope::Children => {
+                self.read(Call { is_for_cache: true, ensured: Some(zk.path.clone()), ..list(zk.path) }, zk)
+            }
             Scope::Tree => self.read_node(zk.path, zk),
         }
     }

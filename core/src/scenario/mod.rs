@@ -6,6 +6,7 @@ mod clients;
 mod commands;
 mod condition;
 mod cut;
+mod detail;
 mod error;
 mod header;
 mod instant;
@@ -20,6 +21,7 @@ mod script;
 mod vocabulary;
 mod words;
 
+pub use detail::Detail;
 pub use error::{Advice, Error, Hint, Limit, Obstacle, Problem};
 pub use judge::Judge;
 pub use probe::Probe;

@@ -6,6 +6,7 @@ use crate::api::{Op, Write};
 use crate::ids::{ClientId, Host};
 use crate::names::{Rule, TimerKind};
 use crate::scenario::cast::{self, Cast};
+use crate::scenario::detail::Detail;
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scenario, Statement, Target};
 use crate::scenario::vocabulary::after_zkcli_prompt;
@@ -48,6 +49,8 @@ pub const FORMS: &[&str] = &[
     "fencing on|off",
     "say TEXT",
     "mark NAME",
+    "focus [PATH]",
+    "detail client|plain|protocol",
     "break RULE",
 ];
 
@@ -320,6 +323,8 @@ impl Parser {
             "fencing" => Statement::Fencing(
                 words::keyword("value", &words.need("on or off")?, &["on", "off"], |word| word)? == "on",
             ),
+            "focus" => Statement::Focus(if words.rest.is_empty() { None } else { Some(words.path()?) }),
+            "detail" => Statement::Detail(Detail::parse(&words.need("a value")?)?),
             _ => Statement::Mark(words.need("a name")?.into()),
         })
     }
@@ -382,7 +387,7 @@ impl Parser {
     }
 
     fn place(&mut self, code: &str, times: u32, statement: Statement) {
-        self.booted = true;
+        self.booted |= !statement.is_for_show();
         let line = self.scenario.lines.len() - 1;
         self.scenario.statements.push(Placed { line, code: code.to_owned(), times, statement });
     }

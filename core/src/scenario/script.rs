@@ -7,6 +7,7 @@ use crate::config::Config;
 use crate::ids::{ClientId, Epoch, Host, ServerSet};
 use crate::names::{MessageKind, Rule, TimerKind};
 use crate::scenario::condition::Fact;
+use crate::scenario::detail::Detail;
 use crate::scenario::error::Hint;
 use crate::shell::Command;
 use crate::time::Duration;
@@ -98,6 +99,9 @@ pub enum Statement {
     Fencing(bool),
     Say(Rc<str>),
     Mark(Rc<str>),
+    /// With no path, the focus follows the run again.
+    Focus(Option<Path>),
+    Detail(Detail),
 }
 
 /// About a recipe, across all its clients.

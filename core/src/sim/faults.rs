@@ -157,7 +157,7 @@ impl World {
     /// What is chosen by hand gets a caption, even if it is routine.
     fn note_if_unremarked(&self, told: usize, serial: u64, actor: Host, event: Scene, notes: &mut Vec<Note>) {
         if notes.len() == told {
-            notes.push(Note { time: self.now, actor: Some(actor), event: event.into(), serial });
+            notes.push(Note { time: self.now, actor: Some(actor), event: event.into(), remark: None, serial });
         }
     }
 

@@ -12,6 +12,7 @@ use crate::server::Server;
 use crate::shell::{Order, Shell};
 use crate::sim::disk::Disk;
 use crate::time::Time;
+use crate::tree::Txn;
 use crate::zab::{Storage, SyncMode};
 
 const SCREEN_LINES: usize = 24;
@@ -31,6 +32,11 @@ pub struct Machine {
     pub last_sync: Option<SyncMode>,
     /// The last zxid that it applied while serving. What it replays at other times may never be committed.
     pub delivered: Zxid,
+    pub applied_at: Time,
+    /// When it last began to log an entry, and whose message led to that.
+    pub appended: Option<(Time, Host)>,
+    /// What its last sync removed from the log, until it logs again.
+    pub discarded: Vec<Rc<Txn>>,
     /// The last lines that a client has printed, oldest first.
     pub screen: VecDeque<Rc<str>>,
     pub random: Random,
@@ -80,6 +86,9 @@ impl Machine {
             last_sync: None,
             screen: VecDeque::new(),
             delivered: Zxid::default(),
+            applied_at: Time(0),
+            appended: None,
+            discarded: Vec::new(),
             routes: Vec::new(),
             booked: None,
         }

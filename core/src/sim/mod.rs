@@ -9,6 +9,7 @@ mod link;
 mod machine;
 mod network;
 mod outside;
+mod remarks;
 
 use std::rc::Rc;
 
@@ -24,6 +25,7 @@ use crate::event::{Broadcast, Client as ClientEvent, Election, Event, Lock, Reco
 use crate::ids::{ClientId, Host, ServerId, ServerSet, SessionId};
 use crate::io::{Effect, Input, Outbox};
 use crate::names::MessageKind;
+use crate::remark::Remark;
 use crate::server::Server;
 use crate::shell::{Command, Order, Shell};
 use crate::sim::agenda::{Agenda, Source};
@@ -67,8 +69,15 @@ pub struct Note {
     /// `None` for what befalls the whole ensemble.
     pub actor: Option<Host>,
     pub event: Event,
+    remark: Option<Rc<Remark>>,
     /// The messages that the event led to have serials from here on.
     pub(crate) serial: u64,
+}
+
+impl Note {
+    pub fn remark(&self) -> Option<&Remark> {
+        self.remark.as_deref()
+    }
 }
 
 /// What the last process to run did.
@@ -216,7 +225,7 @@ impl World {
     }
 
     pub(crate) fn note(&self, actor: Option<Host>, event: impl Into<Event>, notes: &mut Vec<Note>) {
-        notes.push(Note { time: self.now, actor, event: event.into(), serial: self.packets_sent });
+        notes.push(Note { time: self.now, actor, event: event.into(), remark: None, serial: self.packets_sent });
     }
 
     fn index(&self, host: Host) -> usize {
@@ -235,6 +244,9 @@ impl World {
     }
 
     fn finish_flush(&mut self, index: usize, notes: &mut Vec<Note>) {
+        if let Some(discarded) = self.about_to_discard(index) {
+            self.machines[index].discarded = discarded;
+        }
         let writes = self.machines[index].disk.finish();
         self.machines[index].inbox.extend(writes.into_iter().map(|write| Stimulus::Input(Input::Flushed(write))));
         self.read_inbox(index, notes);
@@ -269,9 +281,15 @@ impl World {
             _ => (None, false),
         };
         self.messages_delivered += u64::from(received.is_some());
+        let (mut remark, mut sender) = (None, self.machines[index].host);
         if let Stimulus::Input(input) = &stimulus {
             self.checker.on_input(&self.machines[index], input);
+            remark = self.remark_on(index, input);
+            if let Input::Received(socket, _) = input {
+                sender = socket.peer;
+            }
         }
+        let (first, serial) = (notes.len(), self.packets_sent);
         self.execute(index, notes, |program, storage, out| match (program, stimulus) {
             (Some(Program::Server(server)), Stimulus::Input(input)) => server.step(input, storage, out),
             (Some(Program::Shell(shell)), Stimulus::Input(input)) => shell.step(input, out),
@@ -279,6 +297,14 @@ impl World {
             _ => {}
         });
         (self.latest.received, self.latest.logged) = (received, logged);
+        if let Some((time, from)) = &mut self.machines[index].appended
+            && *time == self.now
+        {
+            *from = sender;
+        }
+        if let Some(remark) = remark {
+            self.add_remark(remark, sender, first, serial, notes);
+        }
     }
 
     /// Gives a process one turn, then carries out what it asked for.
@@ -289,14 +315,15 @@ impl World {
         turn: impl FnOnce(&mut Option<Program>, &Storage, &mut Outbox),
     ) {
         let mut effects = std::mem::take(&mut self.effects);
-        let Machine { host, program, disk, random, delivered, .. } = &mut self.machines[index];
+        let Machine { host, program, disk, random, delivered, applied_at, .. } = &mut self.machines[index];
         self.latest = Latest { time: self.now, host: Some(*host), ..Latest::default() };
         let mut out = Outbox { now: self.now, random, sockets_made: &mut self.sockets_made, effects: &mut effects };
         turn(program, &disk.storage, &mut out);
         if let Some(Program::Server(server)) = program
             && server.service.is_some()
+            && *delivered != server.peer.me.database.last_processed
         {
-            *delivered = server.peer.me.database.last_processed;
+            (*delivered, *applied_at) = (server.peer.me.database.last_processed, self.now);
         }
         effects.drain(..).for_each(|effect| self.carry_out(index, effect, notes));
         self.effects = effects;
@@ -332,7 +359,12 @@ impl World {
                 machine.set_timer(Running { timer, began: self.now, due: self.now + after })
             }
             Effect::CancelTimer(timer) => machine.timers.retain(|running| running.timer != timer),
-            Effect::Write(write) => machine.disk.queue.push_back(write),
+            Effect::Write(write) => {
+                if let DiskWrite::Append(_) = write {
+                    (machine.appended, machine.discarded) = (Some((self.now, machine.host)), Vec::new());
+                }
+                machine.disk.queue.push_back(write);
+            }
             Effect::Store { lock, token, value } => {
                 let Host::Client(client) = machine.host else { return };
                 let (highest, accepted) = self.outside.store(&lock, client, token, value.clone());
@@ -341,7 +373,13 @@ impl World {
             }
             Effect::Emit(event) => {
                 self.witness(index, &event);
-                self.note(self.latest.host, event, notes);
+                let remark = self.remark_after(index, &event).map(Rc::new);
+                notes.push(Note { time: self.now, actor: self.latest.host, event, remark, serial: self.packets_sent });
+            }
+            Effect::Remark(remark) => {
+                if let Some(note) = notes.last_mut() {
+                    note.remark = Some(Rc::new(remark));
+                }
             }
         }
     }

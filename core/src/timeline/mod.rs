@@ -3,6 +3,7 @@
 //! History is kept outside the world: a checkpoint now and then, and the events worth a caption.
 //! Everything between comes back by replay, since a run is a pure function of its scenario.
 
+mod contents;
 mod journal;
 mod moment;
 mod steps;
@@ -41,6 +42,8 @@ pub struct Timeline {
     /// The events that are no steps of their own: what consoles show, and marks.
     asides: Journal<Note>,
     transcript: Journal<Entry>,
+    /// The paths that came into focus.
+    touched: Journal<Path>,
     names: Names,
     /// The tick at which the last statement ended, once the head has got there.
     end: Option<u64>,
@@ -60,6 +63,7 @@ impl Timeline {
             steps: Journal::new(),
             asides: Journal::new(),
             transcript: Journal::new(),
+            touched: Journal::new(),
             names,
             end: None,
         };
@@ -305,6 +309,7 @@ impl Timeline {
         self.steps.forget_after(tick);
         self.asides.forget_after(tick);
         self.transcript.forget_after(tick);
+        self.touched.forget_after(tick);
         self.names.rename(&scenario.clients);
         self.end = None;
         self.record(Output::default());
@@ -316,6 +321,11 @@ impl Timeline {
             self.names.learn(note);
             if is_aside(&note.event) {
                 self.asides.push(tick, note.clone());
+            }
+            for path in contents::touched_by(&note.event) {
+                if self.touched.up_to(tick).next_back() != Some(&path) {
+                    self.touched.push(tick, path);
+                }
             }
         }
         steps_of(&out.notes, self.head.world.packets_sent).for_each(|step| self.steps.push(tick, step));

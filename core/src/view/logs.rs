@@ -36,6 +36,17 @@ pub enum Held {
     InSnapshot,
 }
 
+impl Held {
+    /// From where the disk has an entry, to that and whether the server has applied it.
+    pub(super) fn on(self, machine: &Machine, txn: &Txn) -> Self {
+        match self {
+            _ if txn.zxid > machine.delivered => self,
+            Self::Unflushed => Self::AppliedUnflushed,
+            _ => Self::Applied,
+        }
+    }
+}
+
 impl Logs {
     pub(crate) fn of(world: &World, count: usize) -> Self {
         let mut logs = Self::default();
@@ -48,11 +59,7 @@ impl Logs {
                 _ => None,
             });
             for (txn, held) in logged.chain(queued) {
-                logs.column(txn, machines.len())[id.index()] = Some(match held {
-                    _ if txn.zxid > machine.delivered => held,
-                    Held::Unflushed => Held::AppliedUnflushed,
-                    _ => Held::Applied,
-                });
+                logs.column(txn, machines.len())[id.index()] = Some(held.on(machine, txn));
             }
         }
         logs.truncated = logs.columns.len() > count;

@@ -1,7 +1,9 @@
 //! One moment as plain data, for any front end. Nothing here can change the world.
 
 mod clients;
+mod contents;
 mod details;
+mod exchange;
 mod logs;
 mod messages;
 mod names;
@@ -12,7 +14,9 @@ mod tree;
 use serde::Serialize;
 
 pub use clients::ClientView;
+pub use contents::{Carried, Contents, Departed, NodeContents, ServerContents, Watch};
 pub use details::{Incoming, NodeDetail, ServerDetail};
+pub use exchange::Exchange;
 pub use logs::{Column, Held, Logs};
 pub(crate) use messages::quickest_work;
 pub use messages::{LinkView, MessageView};

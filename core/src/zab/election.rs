@@ -25,8 +25,6 @@ pub struct Election {
     /// A quorum agrees, and we are only waiting in case a better vote is on its way.
     finalizing: bool,
     resend_interval: Duration,
-    /// Most votes that a server hears are worse than its own. One example of that is worth an event.
-    told_of_worse_vote: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,7 +41,6 @@ impl Election {
             settled: Ballots::default(),
             finalizing: false,
             resend_interval: RESEND_FIRST,
-            told_of_worse_vote: false,
         };
         out.emit(Event::Began { round: me.round, vote: own });
         election.notify_all(me, out);
@@ -66,6 +63,11 @@ impl Election {
         }
         if self.finalizing {
             if !heard.vote.is_some_and(|vote| self.would_switch_to(vote, me)) {
+                if let Some(vote) =
+                    heard.vote.filter(|_| heard.state == ServerState::Looking && heard.round >= me.round)
+                {
+                    self.report_comparison(me, from, vote, out);
+                }
                 out.set_timer(Timer::Finalize, FINALIZE_WAIT);
                 return None;
             }
@@ -94,13 +96,13 @@ impl Election {
         None
     }
 
-    /// The voters known to back the same candidate as we do.
     /// The latest word from each voter, in this round or from one that has a leader.
     pub fn heard(&self) -> impl Iterator<Item = (ServerId, Notification)> {
         let latest = self.settled.0.iter().zip(&self.ballots.0).map(|(settled, ballot)| ballot.or(*settled));
         (1..).map(ServerId).zip(latest).filter_map(|(voter, heard)| Some((voter, heard?)))
     }
 
+    /// The voters known to back the same candidate as we do.
     pub fn backers(&self, me: &Replica) -> ServerSet {
         self.ballots.agreeing_with(&self.notification(me))
     }
@@ -111,19 +113,10 @@ impl Election {
         if is_new_round {
             // Votes of an older round are void, our own switches included.
             out.emit(Event::RoundJoined { from, round: heard.round });
-            (me.round, self.ballots, self.proposal, self.told_of_worse_vote) =
-                (heard.round, Ballots::default(), self.own, false);
+            (me.round, self.ballots, self.proposal) = (heard.round, Ballots::default(), self.own);
         }
         let switches = self.would_switch_to(vote, me);
-        if let Some(had) = self.proposal.filter(|_| self.own.is_some()) {
-            if let Some(decided_by) = vote.beats(had, &me.config) {
-                out.emit(Event::VoteChanged { from, had, heard: vote, decided_by });
-            } else if let Some(decided_by) = had.beats(vote, &me.config)
-                && !std::mem::replace(&mut self.told_of_worse_vote, true)
-            {
-                out.emit(Event::VoteKept { from, had, heard: vote, decided_by });
-            }
-        }
+        self.report_comparison(me, from, vote, out);
         if switches {
             self.proposal = heard.vote;
         }
@@ -152,6 +145,15 @@ impl Election {
         me.round = heard.round;
         out.emit(Event::Joined { leader: vote.leader, witnesses });
         Some(vote)
+    }
+
+    fn report_comparison(&self, me: &Replica, from: ServerId, heard: Vote, out: &mut Outbox) {
+        let Some(had) = self.proposal.filter(|_| self.own.is_some()) else { return };
+        if let Some(decided_by) = heard.beats(had, &me.config) {
+            out.emit(Event::VoteChanged { from, had, heard, decided_by });
+        } else if let Some(decided_by) = had.beats(heard, &me.config) {
+            out.emit(Event::VoteKept { from, had, heard, decided_by });
+        }
     }
 
     fn would_switch_to(&self, vote: Vote, me: &Replica) -> bool {

@@ -10,6 +10,7 @@ use crate::event::Curator as Event;
 use crate::ids::SessionId;
 use crate::io::Outbox;
 use crate::random::Random;
+use crate::remark::Remark;
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,8 @@ pub struct Call {
     pub parents: Option<CreateMode>,
     /// This path is made first, of containers, if it is missing.
     pub ensured: Option<Path>,
+    /// It is a cache that wants `ensured`, and not a namespace.
+    pub is_for_cache: bool,
     /// The name of the node to create is unique, so that a retry can look for it first.
     pub protected: bool,
     /// A delete takes the node's descendants too.
@@ -60,7 +63,16 @@ pub enum Next {
 impl From<Op> for Call {
     fn from(op: Op) -> Self {
         let (op, retry) = (Rc::new(op), Retry::default());
-        Self { op, retry, parents: None, ensured: None, protected: false, children: false, guaranteed: false }
+        Self {
+            op,
+            retry,
+            parents: None,
+            ensured: None,
+            is_for_cache: false,
+            protected: false,
+            children: false,
+            guaranteed: false,
+        }
     }
 }
 
@@ -122,6 +134,14 @@ impl Call {
         })
     }
 
+    fn make(&self, at: Path, target: Path, mode: CreateMode, out: &mut Outbox) -> Stage {
+        if self.is_for_cache {
+            out.emit(Event::ParentMissing { path: at.clone() });
+            out.remark(Remark::CacheMakesParent);
+        }
+        Stage::Making { at, target, mode }
+    }
+
     /// Takes the reply to a stage's request. A call that `is_abandoned` only cleans up.
     pub(super) fn on_reply(
         &mut self,
@@ -143,7 +163,7 @@ impl Call {
                 Stage::Emptying(vec![(self.path(), false)])
             }
             (Stage::Probing { at, target, mode }, Err(Code::NoNode)) if at.parent().is_root() => {
-                Stage::Making { at, target, mode }
+                self.make(at, target, mode, out)
             }
             (Stage::Probing { at, target, mode } | Stage::Making { at, target, mode }, Err(Code::NoNode)) => {
                 Stage::Probing { at: at.parent(), target, mode }
@@ -152,7 +172,7 @@ impl Call {
                 Stage::Probing { at, target, mode } | Stage::Making { at, target, mode },
                 Ok(_) | Err(Code::NodeExists),
             ) => match at.step_towards(&target) {
-                Some(at) => Stage::Making { at, target, mode },
+                Some(at) => self.make(at, target, mode, out),
                 None => {
                     self.ensured = None;
                     Stage::Main

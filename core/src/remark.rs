@@ -1,0 +1,38 @@
+//! What an onlooker can add to an event: more of its reason than the event itself has room for.
+
+use std::rc::Rc;
+
+use crate::ids::ServerId;
+use crate::time::Duration;
+use crate::tree::Txn;
+use crate::zab::{ServerState, Vote};
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Remark {
+    /// A looking server has read a vote, and its round or its sameness settled the matter.
+    VoteRead(VoteRead),
+    /// A server that has a leader compares no votes. It only says who leads.
+    VoteAnswered { from: ServerId, leader: ServerId },
+    /// The leader that sent this proposal has crashed since.
+    LateProposal(Rc<Txn>),
+    /// A sync has removed these from the log, since the leader never had them. Oldest first.
+    Discarded(Vec<Rc<Txn>>),
+    /// The server granted another session timeout than this.
+    TimeoutClamped { asked: Duration },
+    /// The wait that ran out was `initLimit`.
+    InitLimit,
+    /// It is a cache that creates the missing node, so as to have something to watch.
+    CacheMakesParent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct VoteRead {
+    pub from: ServerId,
+    pub sender_state: ServerState,
+    pub had: Vote,
+    pub own_round: u32,
+    pub heard: Vote,
+    pub round: u32,
+}

@@ -57,7 +57,7 @@
     element.dataset.moment = moment;
     element.style.setProperty("--zooscope-height", "100vh");
     element.style.margin = "0";
-    for (const name of ["theme", "panels"]) {
+    for (const name of ["theme", "panels", "detail"]) {
       const value = options.get(name);
       if (value) element.setAttribute(name, value);
     }

@@ -17,15 +17,15 @@
     :host { display: block; container-type: inline-size; }
     :host([hidden]) { display: none; }
     :host(:not([app])) { margin: 16px 0; }
-    #mount { height: var(--zooscope-height, 450px); box-sizing: border-box; text-align: start; text-shadow: none; }
-    #mount.panels { height: var(--zooscope-height, 600px); }
-    #mount.tall { height: var(--zooscope-height, 760px); }
+    #mount { height: var(--zooscope-height, 550px); box-sizing: border-box; text-align: start; text-shadow: none; }
+    #mount.panels { height: var(--zooscope-height, 700px); }
+    #mount.tall { height: var(--zooscope-height, 860px); }
     @container (width < 700px) {
-      #mount.tall { height: var(--zooscope-height, auto); min-height: var(--zooscope-height, 760px); }
+      #mount.tall { height: var(--zooscope-height, auto); min-height: var(--zooscope-height, 860px); }
     }
     @container (width < 560px) {
-      #mount { height: var(--zooscope-height, 620px); }
-      #mount.panels { height: var(--zooscope-height, 770px); }
+      #mount { height: var(--zooscope-height, 740px); }
+      #mount.panels { height: var(--zooscope-height, 890px); }
     }
     :host([app]) #mount { height: 100%; }
     :host(:not([app])) #mount:empty, #mount.failed { border: 1px solid #8884; border-radius: 12px; }
@@ -181,7 +181,7 @@
   }
 
   class ZooScope extends HTMLElement {
-    static observedAttributes = ["lang", "src", "lesson", "panels", "loop", "app"];
+    static observedAttributes = ["lang", "src", "lesson", "panels", "detail", "loop", "app"];
 
     static {
       new MutationObserver((records) => {

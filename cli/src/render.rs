@@ -7,8 +7,8 @@ use futures_executor::block_on;
 use yew::LocalServerRenderer;
 use zooscope_core::Timeline;
 use zooscope_core::scenario::Scenario;
-use zooscope_draw::text::{Language, caption};
-use zooscope_draw::{Row, Sequence, SequenceProps, Stage, StageProps, Theme, standalone};
+use zooscope_draw::text::{Language, caption_at};
+use zooscope_draw::{Inside, OpenStage, OpenStageProps, Row, Sequence, SequenceProps, StageProps, Theme, standalone};
 
 /// A diagram of more steps is of no use on a page.
 const SEQUENCE_STEPS_MAX: usize = 2_000;
@@ -79,12 +79,20 @@ pub fn svg(scenario: Scenario, options: &Options) -> Result<String, String> {
         (block_on(LocalServerRenderer::<Sequence>::with_props(props).hydratable(false).render()), String::new())
     } else {
         let step = timeline.step(position).expect("the step shown has been explored").clone();
-        let words = caption(&step.note, timeline.names()).to_string();
-        let size = (width, if width < 560.0 { 480.0 } else { (width * 0.5).max(380.0) });
+        let size = (width, if width < 560.0 { 520.0 } else { (width * 0.5).max(400.0) });
         let (view, time) = (Rc::new(timeline.view()), timeline.time().0 as f64);
-        let props =
+        let inside = Inside::new(Rc::new(timeline.contents(&view, None)), timeline.run().detail());
+        let words = caption_at(inside.detail, &step.note, &inside.contents).to_string();
+        let stage =
             StageProps { view, step, time, size, language, selected: None, pointed: Rc::from([]), on_select: None };
-        (block_on(LocalServerRenderer::<Stage>::with_props(props).hydratable(false).render()), words)
+        (
+            block_on(
+                LocalServerRenderer::<OpenStage>::with_props(OpenStageProps { stage, inside })
+                    .hydratable(false)
+                    .render(),
+            ),
+            words,
+        )
     };
     Ok(standalone(&markup, &words, theme))
 }

@@ -8,7 +8,7 @@ mod standalone;
 pub mod text;
 
 pub use sequence::{Row, Sequence, SequenceProps};
-pub use stage::{Pick, Stage, StageProps};
+pub use stage::{Inside, OpenStage, OpenStageProps, Pick, Stage, StageProps};
 pub use standalone::{Theme, standalone};
 
 /// The colours of both themes, and the stage's styles.

@@ -209,5 +209,5 @@ test("a lesson points at a restarted client's new box", async ({ page }) => {
 
 test("a paused holder is seen to be paused, and to believe that it holds the lock", async ({ page }) => {
   await open(page, "./#lesson/paused-holder/3");
-  await expect(page.locator(".client.paused text")).toContainText(["alice · paused", "holds the lock"]);
+  await expect(page.locator(".client.paused text")).toContainText(["alice", "paused", "holds the lock"]);
 });

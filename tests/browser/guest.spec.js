@@ -69,7 +69,7 @@ test("twenty figures, most off screen, are independent and share one compilation
   expect(await page.evaluate(() => window.compiled)).toBe(1);
 });
 
-for (const [width, plain, panelled] of [[900, 450, 600], [400, 620, 770]]) {
+for (const [width, plain, panelled] of [[900, 550, 700], [400, 740, 890]]) {
   test(`in a window ${width} wide, figures have their height before they load`, async ({ page }) => {
     await page.setViewportSize({ width, height: 800 });
     await page.route("**/write.zk", (route) => route.fulfill({ body: WRITE }));

@@ -117,7 +117,7 @@ test("links, messages and groups can be broken by touch", async ({ page }) => {
   await page.getByRole("group", { name: "s5 → s1" }).getByRole("button", { name: "Hold" }).click();
   await press(page, "Write");
   await stepTo(page, /s5 commits it/);
-  await page.locator(".message", { hasText: "PROPOSAL 1:2" }).click();
+  await page.locator(".message.stalled", { hasText: "PROPOSAL" }).click();
   await expect(page.locator(".sheet")).toContainText("zxid1:2 = 0x100000002");
   await press(page, "Deliver");
 

@@ -1,4 +1,6 @@
-import { expect, mount, test } from "./helpers.js";
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, mount, open, press, test } from "./helpers.js";
+import { faultsOnStage } from "./stage.js";
 
 const STORY = `client alice s1 s2
 client bob s2 s1
@@ -13,42 +15,70 @@ alice> unlock /locks
 crash leader
 wait 4s`;
 
-for (const [servers, language] of [[3, "en"], [5, "en"], [5, "zh"], [9, "en"]]) {
-  test(`with ${servers} servers in ${language}, nothing overlaps or is cut off at any step`, async ({ page }) => {
-    await mount(page, `servers ${servers}\n${STORY}`, ["app"]);
-    await page.locator("zoo-scope").evaluate((element, tag) => (element.lang = tag), language);
-    await page.addStyleTag({ content: "zoo-scope { position: fixed; inset: 0 }" });
-    await page.emulateMedia({ reducedMotion: "reduce" });
-    const { faults, steps } = await page.locator("zoo-scope").evaluate(async (element) => {
-      const root = element.shadowRoot;
-      const all = (selector) => [...root.querySelectorAll(selector)];
-      const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-      const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
-      const box = (node) => node.getBoundingClientRect();
-      element.pause();
-      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+const PHONE = { width: 390, height: 844 };
+const LAPTOP = { width: 1280, height: 720 };
+/** The example page leaves 760 px of this for a figure. */
+const ARTICLE = { width: 792, height: 900 };
 
-      const faults = [];
-      const steps = Number(root.querySelector("input[type=range]").max);
-      for (let step = 0; step <= steps; step++) {
-        element.seek(step);
-        while (root.querySelector(".controls").dataset.step !== String(step)) await new Promise((resolve) => setTimeout(resolve));
-        const report = (what, ...nodes) => faults.push(`step ${step}: ${what}: ${nodes.map((node) => node.parentNode.textContent).join(" / ")}`);
-        const solids = all(".actor .body, .actor .note, .pill, .plate");
-        solids.forEach((a, index) => {
-          if (!within(box(a), box(root.querySelector(".stage")))) report("off the stage", a);
-          const others = solids.slice(0, index).filter((b) => !a.closest(".actor") || a.closest(".actor") !== b.closest(".actor"));
-          others.filter((b) => overlap(box(a), box(b))).forEach((b) => report("overlap", a, b));
-        });
-        for (const frame of all(".client .body, .pill, .plate")) {
-          const texts = [...frame.parentNode.querySelectorAll("text:not(.note)")];
-          if (!texts.every((text) => within(box(text), box(frame)))) report("text spills", frame);
-        }
-        all(".caption, .records .body").filter((node) => node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth).forEach((node) => report("cut off", node.firstChild));
-      }
-      return { faults, steps };
-    });
+/** Looks at the stage and the caption at every step, or at `count` of them, evenly spread. */
+async function survey(page, least, count = Infinity) {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.evaluate(`window.faultsOnStage = ${faultsOnStage}`);
+  return page.locator("zoo-scope").first().evaluate(async (element, [least, count]) => {
+    const root = element.shadowRoot;
+    element.pause();
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const [faults, steps] = [[], Number(root.querySelector("input[type=range]").max)];
+    for (let step = steps; step >= 0; step -= Math.ceil(steps / count) || 1) {
+      element.seek(step);
+      while (root.querySelector(".controls").dataset.step !== String(step)) await new Promise((resolve) => setTimeout(resolve));
+      const caption = root.querySelector(".caption");
+      if (caption.scrollHeight > caption.clientHeight) faults.push(`step ${step}: cut off: ${caption.textContent}`);
+      faults.push(...window.faultsOnStage(element, least).map((fault) => `step ${step}: ${fault}`));
+    }
+    return { faults: faults.slice(0, 6), steps };
+  }, [least, count]);
+}
+
+for (const [where, viewport, servers, language, least] of [
+  ["the app", LAPTOP, 3, "en", 12],
+  ["the app", LAPTOP, 5, "en", 12],
+  ["the app", LAPTOP, 9, "en", 8],
+  ["the app", PHONE, 5, "zh", 12],
+  ["Present", LAPTOP, 5, "zh", 16],
+  ["a figure", ARTICLE, 5, "en", 12],
+  ["a figure", PHONE, 5, "en", 12],
+]) {
+  test(`in ${where}, ${viewport.width} px wide, ${servers} servers in ${language} are legible at every step`, async ({ page }) => {
+    await page.setViewportSize(viewport);
+    await mount(page, `servers ${servers}\n${STORY}`, where === "a figure" ? [] : ["app"]);
+    await page.locator("zoo-scope").evaluate((element, tag) => (element.lang = tag), language);
+    if (where !== "a figure") await page.addStyleTag({ content: "zoo-scope { position: fixed; inset: 0 }" });
+    else await page.addStyleTag({ content: "zoo-scope { max-width: 760px }" });
+    if (where === "Present") await press(page, "演示");
+    const { faults, steps } = await survey(page, least);
     expect(steps).toBeGreaterThan(150);
-    expect(faults.slice(0, 10)).toEqual([]);
+    expect(faults).toEqual([]);
+  });
+}
+
+const zkFiles = (folder) => readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".zk")).map((name) => `${folder}/${name}`);
+const STORIES = [...zkFiles("www/lessons").filter((name) => name.endsWith("story.zk")), ...zkFiles("www/examples")];
+
+for (const [viewport, language] of [[ARTICLE, "zh"], [PHONE, "en"]]) {
+  test(`every lesson's story and every example is legible ${viewport.width} px wide`, async ({ page }) => {
+    await page.setViewportSize(viewport);
+    await open(page, "examples/figure.html");
+    const found = [];
+    for (const file of STORIES) {
+      await page.locator("zoo-scope").evaluate((old, [text, lang]) => {
+        const element = Object.assign(document.createElement("zoo-scope"), { textContent: text, lang });
+        old.replaceWith(element);
+        return element.ready;
+      }, [readFileSync(file, "utf8"), language]);
+      found.push(...(await survey(page, 12, 25)).faults.map((fault) => `${file}: ${fault}`));
+    }
+    expect(STORIES.length).toBeGreaterThan(24);
+    expect(found).toEqual([]);
   });
 }

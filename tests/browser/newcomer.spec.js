@@ -6,7 +6,7 @@ const labels = (page) => page.locator(".message .label");
 test("the page starts electing by itself, and playback reaches a leader", async ({ page }) => {
   await open(page);
   await expect(page.locator(".server.looking")).toHaveCount(5);
-  await expect(labels(page).first()).toHaveText(/vote s\d · 0:0/);
+  await expect(page.locator(".message.vote .payload").first()).toHaveText(/^s\d$/);
   await page.getByTitle("Speed").click();
   await page.getByTitle("Speed").click();
   await expect(page.locator(".crown")).toHaveCount(1, { timeout: 60_000 });
@@ -24,11 +24,12 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
     await stepTo(page, /s1 forwards alice's create to s5/);
     await expect(labels(page).filter({ hasText: "create" })).toHaveCount(1);
     await stepTo(page, /s5 gives zxid 1:2 to the creation of \/x/);
-    await expect(labels(page).filter({ hasText: "PROPOSAL 1:2" })).toHaveCount(4);
+    await expect(page.locator(".message.proposal .head")).toHaveCount(4);
+    await expect(page.locator(".message.proposal .payload").first()).toHaveText("/x = 1");
     await stepTo(page, /has 1:2 on disk, and only now sends its ACK/);
     await expect(page.locator(".logs .logged").first()).toHaveText("+/x");
     await stepTo(page, /2 of the 3 ACKs/);
-    await expect(page.locator(".card")).toContainText("1:2 needs 3 of 5");
+    await expect(page.locator(".card")).toContainText("3 copies commit1:2 /x = 1");
     await expect(page.locator(".seat.answered")).toHaveCount(2);
     await stepTo(page, /s5 commits it/);
     await stepTo(page, /Created \/x/);
@@ -68,7 +69,7 @@ test("a newcomer's whole path, by clicking", async ({ page }) => {
     await stepTo(page, /switches its vote to s\d/);
     await expect(page.locator(".comparison")).toContainText("wins");
     await stepTo(page, /a quorum\. It waits 200 ms/);
-    await expect(page.locator(".timer.election").first()).toHaveText("finalize wait");
+    await expect(page.locator(".server:has(.timer.election) .note").first()).toContainText("last wait");
     await stepTo(page, /s4 leads epoch 2/);
     await expect(actor(page, "s5 down")).toBeVisible();
   });

@@ -90,9 +90,22 @@ impl Driver {
 
     /// The one way to change the player. Listeners run after the change, so they may make another.
     pub fn change<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
+        self.0.next_loop.take();
+        self.apply(change)
+    }
+
+    fn apply<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
         let before = self.standing();
         self.0.player.borrow_mut().is_still = self.0.stillness.as_ref().is_some_and(MediaQueryList::matches);
-        let result = change(&mut self.0.player.borrow_mut());
+        let result = {
+            let mut player = self.0.player.borrow_mut();
+            let (chosen, result) = (player.chosen_detail(), change(&mut player));
+            // A change may put a new player in its place, and the viewer's choice outlasts that.
+            if chosen.is_some() && player.chosen_detail().is_none() {
+                player.set_detail(chosen);
+            }
+            result
+        };
         self.announce(before);
         result
     }
@@ -105,7 +118,6 @@ impl Driver {
 
     fn announce(&self, before: Standing) {
         let after = self.standing();
-        self.0.next_loop.take();
         self.schedule();
         self.0.redraw.borrow().clone().emit(());
         if after.step != before.step {
@@ -132,7 +144,7 @@ impl Driver {
 
     fn schedule(&self) {
         self.0.timeout.take();
-        if !self.0.visible.get() || !self.player().is_moving() {
+        if !self.0.visible.get() || !self.player().needs_frames() {
             self.0.last_frame.set(None);
         } else if self.player().is_idle() {
             self.0.timeout.replace(Some(self.after(IDLE_FRAME_MILLIS, Self::request_frame)));
@@ -155,11 +167,11 @@ impl Driver {
     fn frame(&self, now: f64) {
         self.0.awaiting_frame.take();
         let was_playing = self.player().is_playing();
-        if !self.0.visible.get() || !self.player().is_moving() {
+        if !self.0.visible.get() || !self.player().needs_frames() {
             return;
         }
         let elapsed = self.0.last_frame.replace(Some(now)).map_or(0.0, |last| (now - last).min(FRAME_MILLIS_MAX));
-        self.change(|player| player.elapse(elapsed));
+        self.apply(|player| player.elapse(elapsed));
         if self.0.looping && was_playing && !self.player().is_playing() && self.player().is_at_end() {
             self.0.next_loop.replace(Some(self.after(LOOP_PAUSE_MILLIS, |driver| driver.change(Player::play))));
         }

@@ -12,6 +12,7 @@ mod failure;
 mod figure;
 mod link;
 mod panels;
+mod phases;
 mod player;
 mod theatre;
 
@@ -19,6 +20,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{CssStyleSheet, Element, ShadowRoot};
 use yew::AppHandle;
+use zooscope_core::scenario::Detail;
 use zooscope_core::scenario::{Error, Scenario};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Language, Phrase, problem};
@@ -77,7 +79,11 @@ impl Scope {
         sheet.replace_sync(&STYLES.concat())?;
         js_sys::Reflect::set(shadow, &"adoptedStyleSheets".into(), &js_sys::Array::of1(&sheet))?;
 
-        let driver = Driver::new(Player::new(scenario, cfg!(feature = "app")), shadow.host(), home);
+        let mut player = Player::new(scenario, cfg!(feature = "app"));
+        let detail = shadow.host().get_attribute("detail").filter(|level| !level.trim().is_empty());
+        let unknown = |level: &str| js_sys::Error::new(&fill!(Phrase::NoSuchDetail, name = level).to_string());
+        player.set_detail(detail.map(|level| Detail::parse(&level).map_err(|_| unknown(&level))).transpose()?);
+        let driver = Driver::new(player, shadow.host(), home);
         #[cfg(feature = "app")]
         let props = driver::DriverProps { driver: driver.clone() };
         #[cfg(not(feature = "app"))]

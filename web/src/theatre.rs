@@ -7,12 +7,17 @@ use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use zooscope_core::view::View;
-use zooscope_draw::text::{Phrase, label};
-use zooscope_draw::{Pick, Stage, fill};
+use zooscope_draw::text::{Phrase, caption_at, label};
+use zooscope_draw::{OpenStage, Pick, StageProps, fill};
 
 use crate::controls;
 use crate::driver::Driver;
+use crate::phases::{self, Phases};
 use crate::player::Player;
+
+/// Makes 12 px text 16 px.
+const MAGNIFIED: f64 = 1.34;
+const MAGNIFIED_WIDTH_MIN: f64 = 800.0;
 
 #[derive(Properties, PartialEq)]
 pub struct TheatreProps {
@@ -26,9 +31,9 @@ pub struct TheatreProps {
     pub on_select: Option<Callback<Pick>>,
     #[prop_or_default]
     pub pointed: Rc<[zooscope_core::Host]>,
-    /// For a projector: the stage is laid out for this many pixels of height, and then magnified.
+    /// For a projector.
     #[prop_or_default]
-    pub height: Option<f64>,
+    pub is_magnified: bool,
     /// Between the caption and the controls.
     #[prop_or_default]
     pub panels: Html,
@@ -56,19 +61,34 @@ pub fn Theatre(props: &TheatreProps) -> Html {
         |_| controls::markers(&player, size),
     );
 
+    let contents = use_memo((player.revision(), Rc::as_ptr(view)), |_| player.contents(view));
+    let (told, detail) = (player.told().0, player.detail());
+    let bar = use_memo(
+        (
+            told,
+            player.timeline().step_count(),
+            Rc::as_ptr(player.timeline().run().scenario()),
+            detail,
+            player.language(),
+        ),
+        |_| phases::draw(driver, Phases::at(player.timeline(), told, view).as_ref(), detail, player.first_step()),
+    );
+
     let stage = size.map(|size| {
         let step = player.told().1.clone();
         let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
-        let zoom = props.height.map_or(1.0, |height| (size.1 / height).max(1.0));
+        let zoom = if props.is_magnified && size.0 > MAGNIFIED_WIDTH_MIN { MAGNIFIED } else { 1.0 };
         let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
-        html! { <Stage view={view.clone()} {step} {time} {size} {language} pointed={props.pointed.clone()} selected={selected.clone()} on_select={on_select.clone()} /> }
+        let (pointed, selected, on_select) = (props.pointed.clone(), selected.clone(), on_select.clone());
+        let stage = StageProps { view: view.clone(), step, time, size, language, selected, pointed, on_select };
+        html! { <OpenStage {stage} inside={player.inside(contents.clone())} /> }
     });
     let caption = match player.failure() {
         _ if player.is_working() => {
             fill!(Phrase::Working, time = label::clock(player.timeline().head().now().0)).html()
         }
         Some(failure) => html! { <span class="failure">{ failure }</span> },
-        None => player.caption().html(),
+        None => caption_at(detail, &player.told().1.note, &contents).html(),
     };
     // A screen reader could not keep up.
     let is_hasty = player.is_working() || (player.is_playing() && player.speed() > 1.0);
@@ -76,6 +96,7 @@ pub fn Theatre(props: &TheatreProps) -> Html {
         <div class="theatre" tabindex="-1" onkeydown={on_key(driver)}>
             <div class="floor"><div class="room" ref={room}>{ stage }</div></div>
             <div class="caption" aria-live={if is_hasty { "off" } else { "polite" }} aria-atomic="true"><p>{ caption }</p></div>
+            { Html::clone(&bar) }
             { props.panels.clone() }
             { controls::draw(driver, &player, Html::clone(&markers), props.children.clone()) }
         </div>

@@ -28,6 +28,8 @@ export interface ZooScopeAttributes {
   theme?: "light" | "dark";
   /** Any of `tree`, `logs`, `recipes`, `output` and `sequence`, or `stage` for none. By default, those that the scenario needs. */
   panels?: string;
+  /** How much of the ensemble's inside is shown. By default, what the scenario asks for. */
+  detail?: "client" | "plain" | "protocol";
   autoplay?: boolean;
   loop?: boolean;
   /** The full sandbox, which loads the larger build. */

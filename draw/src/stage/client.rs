@@ -1,47 +1,97 @@
-//! A client: what it believes, above the leader's clock for its session.
+//! A client: what it asked, what it was last told and what it believes, with the leader's clock for its session.
+
+use std::f64::consts::TAU;
 
 use yew::prelude::*;
-use zooscope_core::view::ClientView;
-use zooscope_core::{Duration, KeeperState, Power};
+use zooscope_core::view::{ClientView, Exchange};
+use zooscope_core::{Answer, Duration, KeeperState, Power, RecipeKind, Response};
 
 use crate::fill;
-use crate::stage::geometry::{Point, Rect, point};
-use crate::stage::layout::{CLIENT_HEIGHT, CLIENT_WIDTH};
-use crate::stage::{group, rect, text};
-use crate::text::{Phrase, label};
+use crate::stage::geometry::{Point, Rect, point, px};
+use crate::stage::lettering::Font;
+use crate::stage::{Frame, circle, group, marks, path, placed, rect, text};
+use crate::text::{Phrase, label, payload};
 
-const BAR_WIDTH: f64 = CLIENT_WIDTH - 24.0;
+const LINE: f64 = 14.2;
 
 /// Returns its accessible name too.
-pub fn draw(client: &ClientView, time: f64) -> (String, Html) {
+pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
     let (belief, class) = label::belief(client);
     let left = match client.lease {
         _ if client.session_ended || client.session.is_none() => 0.0,
-        Some(lease) => 1.0 - lease.fraction(time),
+        Some(lease) => 1.0 - lease.fraction(frame.time),
         // No clock runs without a leader, and the next one starts it afresh.
         None => 1.0,
     };
-    // A holder that is paused goes on believing, so its belief cannot say so.
-    let name = if client.power == Power::Paused && class != "adrift" {
-        format!("{} · {}", label::shorten(&client.name, 6), Phrase::Frozen)
-    } else {
-        label::shorten(&client.name, 13)
+    let body = Rect { centre: Point::default(), ..frame.layout.body(client.id.into()) };
+    let (edge, top, room) = (-body.width / 2.0, -body.height / 2.0, body.width - 8.0);
+    let is_holder = |part: &&zooscope_core::view::Part| {
+        part.is_first && matches!(part.kind, RecipeKind::Lock(_) | RecipeKind::Master(_))
     };
-    let body = Rect::new(Point::default(), CLIENT_WIDTH, CLIENT_HEIGHT);
-    let bar = |class, share: f64| {
-        rect(class, Rect::new(point((share - 1.0) * BAR_WIDTH / 2.0, 18.0), share * BAR_WIDTH, 4.0), 2.0)
-    };
+    let has_key = client.power != Power::Down && client.recipes.iter().any(|part| is_holder(&part));
+    let mut face = vec![circle("face", Point::default(), 9.0), text("initial", 0.0, 4.0, marks::initial(&client.name))];
+    face.extend((left > 0.0).then(|| path(if left < 0.3 { "lease low" } else { "lease" }, arc(11.5, left))));
     let mut parts = vec![
-        rect("halo", body.grown(4.0), 12.0),
-        rect("body", body, 9.0),
-        text("name", 0.0, -9.0, name),
-        text("belief", 0.0, 7.0, label::shorten(&belief, 19)),
-        bar("track", 1.0),
-        bar(if left < 0.3 { "lease low" } else { "lease" }, left),
+        rect("halo", body.grown(4.0), 17.0),
+        rect("body", body, 13.0),
+        placed("", point(edge + 15.0, top + 14.5), face),
+        Font::Bold.write(
+            "name start",
+            edge + 30.0,
+            top + 18.5,
+            body.width - if has_key { 46.0 } else { 34.0 },
+            &client.name,
+        ),
     ];
+    parts.extend(has_key.then(|| marks::key(point(-edge - 7.0, top + 9.0))));
 
+    if frame.layout.is_open(client.id.into()) {
+        let exchange = frame.contents.clients.get(client.id.index());
+        let asked = exchange
+            .and_then(|exchange| exchange.command.as_ref())
+            .map(|command| ("mono asked", Font::Mono, command.to_string()));
+        let told = exchange.and_then(told).map(|(class, words)| (class, Font::Sans, words));
+        // A holder that is paused goes on believing, so its belief cannot say so.
+        let paused = (client.power == Power::Paused && class != "adrift")
+            .then(|| ("told", Font::Sans, Phrase::Frozen.to_string()));
+        let lines = [asked, paused.or(told), Some(("belief", Font::Sans, belief.clone()))].into_iter().flatten();
+        let write = |(index, (class, font, words)): (usize, (_, Font, _))| {
+            font.write(class, 0.0, top + 38.5 + LINE * index as f64, room, words)
+        };
+        parts.extend(lines.enumerate().map(write));
+        parts.extend(
+            truth(client, left, frame.time)
+                .map(|(class, words)| Font::Sans.write(class, 0.0, 14.0 - top, body.width + 8.0, words)),
+        );
+    }
+    let paused = (client.power == Power::Paused).then_some("paused");
+    (format!("{} {belief}", client.name), group(classes!("client", class, marks::client_hue(client.id), paused), parts))
+}
+
+fn told(exchange: &Exchange) -> Option<(&'static str, String)> {
+    if let Some((kind, _)) = exchange.events.first() {
+        let count = if exchange.events.len() > 1 { format!(" ×{}", exchange.events.len()) } else { String::new() };
+        return Some(("told notified", format!("{}{count}", format!("{kind:?}").trim_start_matches("Node"))));
+    }
+    if let Some(report) = &exchange.report {
+        return Some(("told", report.to_string()));
+    }
+    let (result, line) = exchange.answer.as_ref()?;
+    Some(match &**result {
+        Err(code) => ("told alarm", format!("{code:?}")),
+        Ok(Answer::Reply(
+            response @ (Response::Data(..) | Response::Children(..) | Response::Created(..) | Response::Multi(_)),
+        )) => ("told", format!("→ {}", payload::response(response))),
+        Ok(Answer::Reply(Response::Stat(_)) | Answer::Locked(_)) => ("told", format!("→ {}", Phrase::Okay)),
+        Ok(_) if line.is_empty() => ("told", format!("→ {}", Phrase::Okay)),
+        Ok(_) => ("told", format!("→ {line}")),
+    })
+}
+
+/// What the servers know of its session, where that is not what the client thinks.
+fn truth(client: &ClientView, left: f64, time: f64) -> Option<(&'static str, String)> {
     let silent = client.power != Power::Up || client.state == KeeperState::Disconnected || left < 0.5;
-    let truth = match client.lease {
+    match client.lease {
         _ if client.state == KeeperState::Closed => None,
         _ if client.session_ended => Some(("note alarm", Phrase::SessionEnded.to_string())),
         Some(lease) if silent => {
@@ -49,10 +99,12 @@ pub fn draw(client: &ClientView, time: f64) -> (String, Html) {
             Some(("note", fill!(Phrase::SessionLeft, time = label::duration(Duration::seconds(seconds))).to_string()))
         }
         _ => None,
-    };
-    parts.extend(truth.map(|(class, words)| text(class, 0.0, CLIENT_HEIGHT / 2.0 + 18.0, words)));
-    (
-        format!("{} {belief}", client.name),
-        group(classes!("client", class, (client.power == Power::Paused).then_some("paused")), parts),
-    )
+    }
+}
+
+/// Clockwise from the top.
+fn arc(radius: f64, fraction: f64) -> String {
+    let angle = TAU * fraction.clamp(0.01, 0.995);
+    let (end, r) = (point(angle.sin(), -angle.cos()) * radius, px(radius));
+    format!("M0 -{r}A{r} {r} 0 {} 1 {}", u8::from(fraction > 0.5), end.pair())
 }

@@ -1,237 +1,358 @@
-//! Where everyone stands. Servers never move; a client stands by the last server that took it in.
-
-use std::f64::consts::TAU;
+//! Where everyone stands: servers in a ring of rows, each client near its first server, and a recipe along the foot.
 
 use zooscope_core::{Host, ServerId};
 
 use crate::stage::geometry::{Point, Rect, point};
 
-pub const CLIENT_WIDTH: f64 = 132.0;
-pub const CLIENT_HEIGHT: f64 = 54.0;
-/// A client's box, the note under it, and a gap.
-const CLIENT_PITCH: f64 = 76.0;
-/// Room for a server's two lines of notes.
-const NOTES_HEIGHT: f64 = 32.0;
-const CARD_BAND: f64 = 104.0;
-/// A timer's arc runs this far outside its server.
-const ARC_ROOM: f64 = 6.0;
-const MARGIN: f64 = 10.0;
-/// Narrower than this, clients go in rows under the ring and not in columns beside it.
-const COLUMNS_WIDTH_MIN: f64 = 640.0;
-/// From a row, the line to a leader runs behind its followers. So columns are worth drawing this much smaller.
-const COLUMNS_ZOOM_MAX: f64 = 1.18;
+pub const HEADER: f64 = 24.0;
+pub const ROW: f64 = 23.0;
+/// The comparison of two votes, which is the largest card.
+pub const CARD: (f64, f64) = (170.0, 102.0);
+const SERVER_WIDTH: f64 = 158.0;
+const FOLDED_SERVER: (f64, f64) = (74.0, 44.0);
+const FOLDED_CLIENT: (f64, f64) = (84.0, 28.0);
+const CLIENT_HEIGHT: f64 = 74.0;
+const ENSEMBLE: (f64, f64) = (230.0, HEADER + 4.0 * ROW + 4.0);
+const STRIP_HEIGHT: f64 = 74.0;
+/// Under each open card.
+const NOTE: f64 = 17.0;
+const MARGIN: f64 = 5.0;
+/// Under this width only two servers fit side by side.
+const NARROW: f64 = 560.0;
+/// The gap between a client and its server that leaves room for a message.
+const REACH: f64 = 100.0;
+const FLAT_OUTER: f64 = 360.0;
 
-#[derive(Debug, PartialEq)]
+/// All that the layout depends on.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cast {
+    pub size: (f64, f64),
+    pub voters: usize,
+    pub servers: usize,
+    /// Each client's first server.
+    pub homes: Vec<ServerId>,
+    /// How many nodes each server would like to show.
+    pub rows: usize,
+    pub has_strip: bool,
+    /// The ensemble is one box.
+    pub is_closed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
     pub bounds: Rect,
-    pub radius: f64,
-    /// There is no room for long notes.
-    pub crowded: bool,
-    ring: Rect,
-    servers: Vec<Point>,
-    clients: Vec<Point>,
+    pub rows: usize,
+    pub strip: Option<Rect>,
+    /// The one card that stays open among folded ones.
+    pub subject: Option<Host>,
+    servers: Seats,
+    clients: Seats,
+    /// Kept free for a card.
+    aside: Rect,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Seats {
+    places: Vec<Point>,
+    open: (f64, f64),
+    folded: Option<(f64, f64)>,
+}
+
+impl Seats {
+    fn body(&self, at: Point, is_subject: bool) -> Rect {
+        let (width, height) = self.folded.filter(|_| !is_subject).unwrap_or(self.open);
+        Rect::new(at, width, height)
+    }
+
+    /// With the note under it.
+    fn ground(&self, at: Point, is_subject: bool) -> Rect {
+        let body = self.body(at, is_subject);
+        let note = if self.folded.is_none() || is_subject { NOTE } else { 0.0 };
+        Rect::new(at + point(0.0, note / 2.0), body.width + 8.0, body.height + note)
+    }
+
+    /// Whether one of these at `at` would touch one of the `others`, whichever of the two is open.
+    fn clashes(&self, at: Point, others: &Self) -> bool {
+        others.places.iter().any(|&other| {
+            [true, false].into_iter().any(|open| self.ground(at, open).grown(2.0).overlaps(others.ground(other, !open)))
+        })
+    }
 }
 
 impl Layout {
-    /// `homes` is each client's server. The stage grows beyond `size`, and is drawn smaller, until all fit.
-    pub fn new(size: (f64, f64), voters: usize, servers: usize, homes: &[ServerId]) -> Self {
-        let (width, height) = (size.0.max(100.0), size.1.max(100.0));
-        let for_columns = (COLUMNS_WIDTH_MIN + 1.0) / width;
-        let mut zoom = if !homes.is_empty() && for_columns <= COLUMNS_ZOOM_MAX { for_columns.max(1.0) } else { 1.0 };
+    /// Cards fold before anything shrinks. Only then does the stage grow beyond its size, and get drawn smaller.
+    pub fn new(cast: &Cast) -> Self {
+        let (width, height) = (cast.size.0.max(100.0), cast.size.1.max(100.0));
+        let mut zoom = 1.0 / (width / 820.0).min(height / 440.0).clamp(1.0, 1.5);
         loop {
-            if let Some(layout) = Self::fit(width * zoom, height * zoom, voters, servers, homes) {
+            let tiers = [(cast.rows, false, false), (1, false, false), (1, false, true), (1, true, true)];
+            let is_magnified = zoom < 1.0;
+            let mut tiers = tiers.into_iter().take(if is_magnified { 1 } else { 4 });
+            if let Some(layout) = tiers.find_map(|tier| Self::fit(cast, width * zoom, height * zoom, tier)) {
                 return layout;
             }
-            zoom *= 1.04;
+            zoom = if is_magnified { (zoom * 1.08).min(1.0) } else { zoom * 1.08 };
         }
     }
 
-    fn fit(width: f64, height: f64, voters: usize, count: usize, homes: &[ServerId]) -> Option<Self> {
-        let radius = [36.0, 30.0, 26.0][usize::from(count > 6) + usize::from(count > 9)];
-        let crowded = count > 9;
-        let (slots, room) = slots(width, height, homes.len());
-
-        // The ring's lowest seat is at its foot only if the count is even.
-        let foot = -(TAU * (count / 2) as f64 / count as f64).cos();
-        let ry = (room.height - 2.0 * (radius + NOTES_HEIGHT + MARGIN)) / (1.0 + foot).max(1.0);
-        // At its largest the ring must have room for everyone, or no zoom would ever fit.
-        let ry = ry.min(if count <= 3 { 170.0 } else { (26.0 * count as f64).max(230.0) });
-        let rx = (room.width / 2.0 - notes_width(crowded) / 2.0).min(ry * if count <= 3 { 1.12 } else { 1.45 });
-        let centre = point(width / 2.0, room.centre.y + ry * (1.0 - foot) / 2.0);
-        let seat = |index: usize| {
-            // Clockwise from the top: the voters from the highest id, who is likeliest to lead, then the observers.
-            let angle = TAU * (if index < voters { voters - 1 - index } else { index }) as f64 / count as f64;
-            if count == 2 {
-                room.centre + point(angle.cos() * rx * 0.8, 0.0)
-            } else {
-                centre + point(angle.sin() * rx, -angle.cos() * ry)
-            }
+    fn fit(
+        cast: &Cast,
+        width: f64,
+        height: f64,
+        (rows, folds_servers, folds_clients): (usize, bool, bool),
+    ) -> Option<Self> {
+        let is_narrow = width < NARROW;
+        let client_width =
+            if is_narrow { ((width - 42.0) / cast.homes.len().clamp(2, 3) as f64).clamp(96.0, 146.0) } else { 146.0 };
+        let floor = height - if cast.has_strip { STRIP_HEIGHT + MARGIN } else { 0.0 };
+        let strip =
+            Rect::new(point(width / 2.0, floor + STRIP_HEIGHT / 2.0), (width - 2.0 * MARGIN).min(680.0), STRIP_HEIGHT);
+        let open = if cast.is_closed { ENSEMBLE } else { (SERVER_WIDTH, HEADER + ROW * (1 + rows) as f64 + 4.0) };
+        let mut layout = Self {
+            bounds: Rect::new(point(width / 2.0, height / 2.0), width, height),
+            rows,
+            strip: cast.has_strip.then_some(strip),
+            subject: None,
+            servers: Seats {
+                places: Vec::new(),
+                open,
+                folded: (folds_servers && !cast.is_closed).then_some(FOLDED_SERVER),
+            },
+            clients: Seats {
+                places: Vec::new(),
+                open: (client_width, CLIENT_HEIGHT),
+                folded: folds_clients.then_some(FOLDED_CLIENT),
+            },
+            aside: Rect::default(),
         };
-        let bounds = Rect::new(point(width / 2.0, height / 2.0), width, height);
-        let ring = Rect::new(centre, 2.0 * rx, 2.0 * ry);
-        let mut layout =
-            Self { bounds, radius, crowded, ring, servers: (0..count).map(seat).collect(), clients: Vec::new() };
-
-        let boxes = layout.obstacles();
-        let is_apart =
-            |(index, a): (usize, &Rect)| boxes[..index - index % 2].iter().all(|b| !a.grown(ARC_ROOM).overlaps(*b));
-        if rx < 100.0 || ry < 70.0 || slots.len() < homes.len() || !boxes.iter().enumerate().all(is_apart) {
-            return None;
-        }
-        layout.seat_clients(slots, homes);
+        let room = Rect::new(point(width / 2.0, floor / 2.0), width, floor);
+        layout.seat_servers(cast, room)?;
+        layout.seat_clients(&cast.homes, room)?;
         Some(layout)
     }
 
-    /// Each takes the free slot with the best line to its server: clear of others, and long enough for a label.
-    fn seat_clients(&mut self, mut slots: Vec<Point>, homes: &[ServerId]) {
-        for &home in homes {
-            let (server, others) = (self.at(home.into()), self.obstacles());
-            let cost = |slot: Point| {
-                let in_the_way =
-                    others.iter().filter(|other| other.centre != server && other.is_crossed_by(slot, server));
-                // Lines from the far side would cross each other.
-                let is_across = (slot.x - self.ring.centre.x) * (server.x - self.ring.centre.x) < -1.0;
-                ((slot - server).length() - 225.0).abs()
-                    + 0.4 * (slot.y - server.y).abs()
-                    + 150.0 * in_the_way.count() as f64
-                    + if is_across { 320.0 } else { 0.0 }
-            };
-            let best = (0..slots.len()).min_by_key(|&index| cost(slots[index]) as u32).unwrap_or_default();
-            self.clients.push(slots.remove(best));
+    /// Clockwise from the top: the voters from the highest id, who is likeliest to lead, then the observers.
+    fn seat_servers(&mut self, cast: &Cast, room: Rect) -> Option<()> {
+        let (count, (card_width, card_height)) = (cast.servers, self.servers.open);
+        let (is_narrow, middle) = (room.width < NARROW, room.centre.x);
+        let client = self.clients.ground(Point::default(), false);
+        let client_rows = cast.homes.len().div_ceil((room.width / client.width).max(1.0) as usize) as f64;
+        let opened = self.clients.ground(Point::default(), true).height - client.height;
+        let below = if is_narrow && client_rows > 0.0 {
+            client_rows * (client.height + opened / 2.0 + 4.0) + opened / 2.0
+        } else {
+            0.0
+        };
+        let spare = room.height - below - card_height - NOTE - 2.0 * MARGIN;
+        if cast.is_closed {
+            let y = MARGIN + card_height / 2.0 + spare * if is_narrow { 0.25 } else { 0.5 };
+            self.servers.places = vec![point(middle, y); count];
+            return (spare >= 0.0 && room.width > card_width).then_some(());
         }
+        let gaps = (count / 2).max(1) as f64;
+        // On a phone the way down to the clients needs room for a message too.
+        let way_down =
+            if below > 0.0 { ((spare - gaps * (card_height + NOTE)) / (gaps + 1.0)).clamp(0.0, 80.0) } else { 0.0 };
+        let pitch = ((spare - way_down) / gaps).min(if count <= 3 { 205.0 } else { 150.0 });
+        let used = if count == 1 { 0.0 } else { pitch * gaps };
+        let top = MARGIN + card_height / 2.0 + (spare - way_down - used) / 2.0;
+        let widest = (room.width - card_width) / 2.0 - MARGIN;
+        // The lowest row leaves its corners to clients.
+        let inner = if count <= 3 { (widest - 235.0).clamp(120.0, 170.0) } else { (widest - 160.0).clamp(90.0, 130.0) };
+        let inner = inner.min(widest);
+        // On a wide, low stage the second row moves up beside the first, with room between for a card.
+        let is_flat = (4..=5).contains(&count) && pitch < card_height + NOTE + 8.0 && widest > FLAT_OUTER;
+        let roomy = widest - if self.servers.folded.is_some() { 90.0 } else { 0.0 };
+        let outer = if is_flat { FLAT_OUTER } else { roomy.min(265.0 + 8.0 * count as f64).max(inner) };
+        for index in 0..count {
+            let seat = if index < cast.voters { cast.voters - 1 - index } else { index };
+            let row = seat.min(count - seat);
+            let side = if 2 * seat < count { 1.0 } else { -1.0 };
+            let x = match row {
+                0 if is_narrow && room.width < card_width + 2.0 * CARD.0 + 30.0 => -widest,
+                _ if row == 0 || 2 * seat == count => 0.0,
+                _ if 2 * row + 1 == count => side * inner,
+                _ => side * outer,
+            };
+            let at = point(middle + x, top + if is_flat && row == 1 { 0.0 } else { pitch * row as f64 });
+            if pitch <= 0.0 || self.servers.clashes(at, &self.servers) || !room.contains(self.servers.ground(at, true))
+            {
+                return None;
+            }
+            self.servers.places.push(at);
+        }
+        let first = self.servers.places[cast.voters.max(1) - 1];
+        let x = (first.x + (card_width + CARD.0) / 2.0 + 14.0).min(room.width - CARD.0 / 2.0 - 2.0);
+        let beside = point(x, (first.y - card_height / 2.0 - 4.0).max(2.0) + CARD.1 / 2.0);
+        let centre = (count > 3).then_some(point(middle, top + (used + NOTE) / 2.0));
+        let is_free =
+            |card: &Rect| self.servers.places.iter().all(|&at| !self.servers.ground(at, true).overlaps(*card));
+        self.aside = centre.into_iter().chain([beside]).map(|at| Rect::new(at, CARD.0, CARD.1)).find(is_free)?;
+        room.contains(self.aside).then_some(())
     }
 
-    pub fn places(&self) -> Vec<Point> {
-        [&self.servers[..], &self.clients].concat()
+    /// Each takes the free place with the best line to its server: clear of others, and long enough for a message.
+    fn seat_clients(&mut self, homes: &[ServerId], room: Rect) -> Option<()> {
+        let shape = self.clients.ground(Point::default(), true);
+        let mut free = lattice(room, shape.width + 2.0, shape.height + 2.0, shape.width / 4.0);
+        let is_narrow = room.width < NARROW;
+        free.iter_mut().for_each(|at| *at = *at - shape.centre);
+        if is_narrow {
+            // A row is filled exactly, so they keep to its columns.
+            let (first, play) = (shape.width / 2.0 + 3.0, room.width - shape.width - 6.0);
+            let pitch = play.max(1.0) / (play / (shape.width + 2.5)).floor().max(1.0);
+            free.iter_mut().for_each(|at| at.x = first + ((at.x - first) / pitch).round() * pitch);
+            free.dedup();
+        }
+        free.retain(|&at| {
+            !self.clients.clashes(at, &self.servers) && !self.clients.ground(at, true).overlaps(self.aside)
+        });
+        let lowest = self.servers.places.iter().fold(0.0, |lowest: f64, at| lowest.max(at.y));
+        for &home in homes {
+            let (server, others) = (self.body(home.into()), self.obstacles());
+            let cost = |at: &Point| {
+                let (line, unit) = (*at - server.centre, (*at - server.centre).unit());
+                let gap = line.length() - server.reach(unit) - self.clients.body(*at, false).reach(unit);
+                let is_in_the_way = |other: &&Rect| !other.contains(server) && other.is_crossed_by(*at, server.centre);
+                let from_edge = (room.width - shape.width) / 2.0 - (at.x - room.centre.x).abs();
+                // Packing from the edges leaves the ring clear, and room for the rest.
+                let untidy = if is_narrow { if at.y < lowest { 900.0 } else { 0.0 } } else { 0.6 * from_edge };
+                let ground = self.clients.ground(*at, false);
+                let is_in_the_ring =
+                    self.servers.places.iter().any(|&other| ground.is_crossed_by(server.centre, other));
+                // Lines from the far side would cross each other.
+                let is_across = (at.x - room.centre.x) * (server.centre.x - room.centre.x) < -1.0;
+                ((gap - REACH).abs() + untidy) as usize
+                    + 200 * usize::from(is_across)
+                    + 500 * usize::from(is_in_the_ring)
+                    + 160 * others.iter().filter(is_in_the_way).count()
+            };
+            let best = free.iter().copied().min_by_key(cost)?;
+            self.clients.places.push(best);
+            let taken = Seats { places: vec![best], ..self.clients };
+            free.retain(|&at| !taken.clashes(at, &taken));
+        }
+        Some(())
+    }
+
+    fn seats(&self, host: Host) -> (&Seats, Point) {
+        match host {
+            Host::Server(server) => (&self.servers, self.servers.places[server.index()]),
+            Host::Client(client) => (&self.clients, self.clients.places[client.index()]),
+        }
     }
 
     pub fn at(&self, host: Host) -> Point {
-        match host {
-            Host::Server(server) => self.servers[server.index()],
-            Host::Client(client) => self.clients[client.index()],
-        }
+        self.seats(host).1
+    }
+
+    pub fn is_open(&self, host: Host) -> bool {
+        self.seats(host).0.folded.is_none() || self.subject == Some(host)
+    }
+
+    pub fn body(&self, host: Host) -> Rect {
+        let (seats, at) = self.seats(host);
+        seats.body(at, self.subject == Some(host))
     }
 
     /// The line between two hosts, from edge to edge.
     pub fn line(&self, from: Host, to: Host) -> (Point, Point) {
         let unit = (self.at(to) - self.at(from)).unit();
-        let reach = |host| match host {
-            Host::Server(_) => self.radius,
-            Host::Client(_) => Rect::new(Point::default(), CLIENT_WIDTH, CLIENT_HEIGHT).reach(unit),
-        };
-        (self.at(from) + unit * reach(from), self.at(to) - unit * reach(to))
+        (self.at(from) + unit * self.body(from).reach(unit), self.at(to) - unit * self.body(to).reach(unit))
     }
 
-    /// Notes go above the servers at the top of the ring, where no link crosses them.
-    pub fn has_notes_above(&self, at: Point) -> bool {
-        self.servers.len() > 2 && at.y < self.ring.centre.y - 0.35 * self.ring.height
-    }
-
-    /// What a label or a card must not cover: each server and its notes, then each client.
+    /// What a label or a card must not cover: each server and each client with its note, and the strip.
     pub fn obstacles(&self) -> Vec<Rect> {
-        let mut boxes = Vec::new();
-        for &at in &self.servers {
-            let offset = (self.radius + 6.0 + NOTES_HEIGHT / 2.0) * if self.has_notes_above(at) { -1.0 } else { 1.0 };
-            boxes.push(Rect::new(at, 2.0 * self.radius, 2.0 * self.radius));
-            boxes.push(Rect::new(at + point(0.0, offset), notes_width(self.crowded), NOTES_HEIGHT - 4.0));
+        let subject = self.subject.map(|host| self.at(host));
+        let cards = [&self.servers, &self.clients].into_iter();
+        let cards = cards.flat_map(|seats| seats.places.iter().map(move |&at| seats.ground(at, subject == Some(at))));
+        cards.chain(self.strip).collect()
+    }
+
+    /// A comparison has its fixed place. A tally is smaller, and goes as near to its server as it can.
+    pub fn place_card(&self, height: f64, server: ServerId, lines: &[(Point, Point)]) -> Rect {
+        if height >= CARD.1 {
+            return self.aside;
         }
-        boxes
-            .extend(self.clients.iter().map(|&at| Rect::new(at + point(0.0, 7.0), CLIENT_WIDTH, CLIENT_HEIGHT + 14.0)));
-        boxes
-    }
-
-    /// Whether a line from `server` to `end` would pass through anyone else.
-    pub fn is_blocked(&self, server: ServerId, end: Point) -> bool {
-        let mut others = self.obstacles().into_iter().enumerate().filter(|(index, _)| index / 2 != server.index());
-        others.any(|(_, other)| other.is_crossed_by(self.at(server.into()), end))
-    }
-
-    /// The free place nearest to a server, outside the ring and off the `lines` if there is one.
-    pub fn place_card(&self, width: f64, height: f64, server: ServerId, lines: &[(Point, Point)]) -> Rect {
         let (anchor, obstacles) = (self.at(server.into()), self.obstacles());
+        let cards = lattice(self.bounds, CARD.0, height, 14.0).into_iter().map(|at| Rect::new(at, CARD.0, height));
+        let free = cards.filter(|card| obstacles.iter().all(|other| !other.overlaps(card.grown(3.0))));
         let cost = |card: &Rect| {
-            let off_centre = card.centre - self.ring.centre;
-            let inside = point(off_centre.x / self.ring.width, off_centre.y / self.ring.height).length() < 0.55;
-            let within = |gap: f64| obstacles.iter().filter(|other| other.grown(gap).overlaps(*card)).count();
-            // Where nothing is free, a tight fit is far better than a cover.
-            let covered = within(9.0) + 10 * within(0.0);
-            let crossed = lines.iter().filter(|line| card.is_crossed_by(line.0, line.1)).count();
-            (card.centre - anchor).length() as usize + 900 * usize::from(inside) + 120 * crossed + 5000 * covered
+            let crossed = lines.iter().filter(|line| card.grown(16.0).is_crossed_by(line.0, line.1)).count();
+            ((card.centre - anchor).length() + (card.centre.y - anchor.y).abs()) as usize + 300 * crossed
         };
-        let steps = |room: f64, size: f64| {
-            (0..=((room - size - 2.0 * MARGIN) / 12.0) as u32)
-                .map(move |step| MARGIN + size / 2.0 + f64::from(step) * 12.0)
-        };
-        let places =
-            steps(self.bounds.height, height).flat_map(|y| steps(self.bounds.width, width).map(move |x| point(x, y)));
-        places.map(|at| Rect::new(at, width, height)).min_by_key(cost).unwrap_or_default()
+        free.min_by_key(cost).unwrap_or(Rect { height, ..self.aside })
     }
 }
 
-fn notes_width(crowded: bool) -> f64 {
-    if crowded { 84.0 } else { 126.0 }
-}
-
-/// Where clients can go, and the room that this leaves for the ring.
-fn slots(width: f64, height: f64, clients: usize) -> (Vec<Point>, Rect) {
-    let pitch = CLIENT_WIDTH + MARGIN;
-    if width >= COLUMNS_WIDTH_MIN {
-        let rows = ((height - MARGIN) / CLIENT_PITCH) as usize;
-        let columns = clients.div_ceil(2 * rows.max(1)).max(1);
-        let slot = |index: usize| {
-            let x = MARGIN + CLIENT_WIDTH / 2.0 + (index / 2 / rows) as f64 * pitch;
-            let y = height / 2.0 - 7.0 + ((index / 2 % rows) as f64 - (rows - 1) as f64 / 2.0) * CLIENT_PITCH;
-            point(if index.is_multiple_of(2) { x } else { width - x }, y)
-        };
-        let room = Rect::new(point(width / 2.0, height / 2.0), width - 2.0 * (columns as f64 * pitch + 14.0), height);
-        return ((0..2 * rows * columns).map(slot).collect(), room);
-    }
-    let across = (((width - MARGIN) / pitch) as usize).max(1);
-    let rows = clients.div_ceil(across);
-    let ring_height = height - rows as f64 * CLIENT_PITCH - if rows > 0 { 24.0 } else { 0.0 };
-    let slot = |index: usize| {
-        let y = height - (rows - index / across) as f64 * CLIENT_PITCH + CLIENT_HEIGHT / 2.0;
-        point(width * ((index % across) as f64 + 0.5) / across as f64, y)
+/// Centres for a box of this size, about `step` apart, from one edge of the room to the other.
+fn lattice(room: Rect, width: f64, height: f64, step: f64) -> Vec<Point> {
+    let spread = |room: f64, size: f64| {
+        let play = room - size - 4.0;
+        // An even number of steps has one in the middle.
+        let steps = 2 * (play / step / 2.0).ceil().max(1.0) as u32;
+        (0..=steps)
+            .rev()
+            .filter(move |_| play >= 0.0)
+            .map(move |at| 2.0 + size / 2.0 + play * f64::from(at) / f64::from(steps))
     };
-    // Nor is there room beside the ring for a card.
-    let ring =
-        Rect::new(point(width / 2.0, (ring_height + CARD_BAND) / 2.0), width - 2.0 * MARGIN, ring_height - CARD_BAND);
-    ((0..rows * across).map(slot).collect(), ring)
+    spread(room.height, height).flat_map(|y| spread(room.width, width).map(move |x| point(x, y))).collect()
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
+    use zooscope_core::ClientId;
+
     use super::*;
+
+    pub fn cast(size: (f64, f64), servers: u8, clients: u8) -> Cast {
+        let homes = (0..clients).map(|client| ServerId(client % servers + 1)).collect();
+        Cast {
+            size,
+            voters: servers.into(),
+            servers: servers.into(),
+            homes,
+            rows: 1,
+            has_strip: false,
+            is_closed: false,
+        }
+    }
 
     #[test]
     fn a_client_stands_on_its_servers_side() {
         for width in (340..1000).step_by(20) {
-            let layout = Layout::new((width.into(), 480.0), 3, 3, &[ServerId(1), ServerId(2)]);
-            let (servers, clients) = (&layout.servers, &layout.clients);
+            let layout = Layout::new(&cast((width.into(), 480.0), 3, 2));
+            let (servers, clients) = (&layout.servers.places, &layout.clients.places);
             assert_eq!(servers[0].x < servers[1].x, clients[0].x < clients[1].x, "{width} wide");
         }
     }
 
     #[test]
-    fn on_a_phone_a_card_covers_nobody() {
-        for (height, voters) in (300..520).step_by(10).flat_map(|height| [(height, 3), (height, 5)]) {
-            let layout = Layout::new((341.0, height.into()), voters, voters, &[ServerId(1)]);
-            let card = layout.place_card(186.0, 92.0, ServerId(2), &[]);
-            assert!(layout.obstacles().iter().all(|other| !other.overlaps(card)), "{voters} servers, {height} high");
+    fn five_servers_and_three_clients_are_open_and_not_shrunk() {
+        for (size, has_strip) in
+            [((341.0, 440.0), false), ((341.0, 520.0), true), ((740.0, 400.0), true), ((930.0, 300.0), true)]
+        {
+            let layout = Layout::new(&Cast { has_strip, ..cast(size, 5, 3) });
+            assert_eq!((layout.bounds.width, layout.servers.folded, layout.clients.folded), (size.0, None, None));
         }
     }
 
     #[test]
-    fn nobody_overlaps_or_leaves_the_stage() {
+    fn nobody_overlaps_or_leaves_the_stage_whoever_is_open() {
         for size in [(840.0, 470.0), (700.0, 320.0), (343.0, 380.0), (0.0, 0.0)] {
-            for (servers, clients) in (1..=15).flat_map(|servers| [0, 3, 10, 64].map(|clients| (servers, clients))) {
-                let homes: Vec<ServerId> = (0..clients).map(|client| ServerId(client % servers + 1)).collect();
-                let layout = Layout::new(size, servers.into(), servers.into(), &homes);
-                let boxes = layout.obstacles();
-                for (index, &a) in boxes.iter().enumerate() {
-                    let case = format!("{size:?}, {servers} servers, {clients} clients, box {index}");
-                    assert!(layout.bounds.contains(a), "{case}");
-                    assert!(boxes[..index].iter().all(|&b| !a.overlaps(b)), "{case}");
+            for (servers, clients) in
+                (1..=15).flat_map(|servers| [0, 3, 10].map(|clients| (servers, clients))).chain([(5, 64)])
+            {
+                let mut layout = Layout::new(&Cast { has_strip: clients > 0, ..cast(size, servers, clients) });
+                let client = (clients > 0).then_some(Host::Client(ClientId(0)));
+                for subject in [Some(Host::Server(ServerId(1))), client] {
+                    layout.subject = subject;
+                    let boxes = [layout.obstacles(), vec![layout.aside]].concat();
+                    for (index, &a) in boxes.iter().enumerate() {
+                        let case = format!("{size:?}, {servers} servers, {clients} clients, box {index}");
+                        assert!(layout.bounds.contains(a), "{case}");
+                        assert!(boxes[..index].iter().all(|&b| !a.overlaps(b)), "{case}");
+                    }
                 }
             }
         }

@@ -2,29 +2,31 @@
 
 use yew::prelude::*;
 
-use zooscope_core::view::View;
 use zooscope_core::{Host, ServerId, TimerKind};
 
 use crate::fill;
 use crate::stage::geometry::point;
-use crate::stage::layout::Layout;
-use crate::stage::{Pick, StageProps, path, pickable, text};
+use crate::stage::{Frame, Pick, marks, path, pickable, text};
 use crate::text::{Phrase, label};
 
 /// A ping is over in two milliseconds, so its link glows for this many microseconds in its place.
 const AFTERGLOW: f64 = 250_000.0;
 
 /// Each learner with its leader, and each client with its server.
-pub fn connections(view: &View) -> Vec<(Host, Host)> {
+pub fn connections(frame: &Frame) -> Vec<(Host, Host)> {
+    let view = frame.view;
     let learners = view.servers.iter().filter_map(|server| Some((server.id.into(), server.follows?.into())));
     let clients = view.clients.iter().filter(|client| client.connected);
-    learners.chain(clients.map(|client| (client.id.into(), client.server.into()))).collect()
+    learners
+        .chain(clients.map(|client| (client.id.into(), client.server.into())))
+        .filter(|&(from, to)| frame.shows(from, to))
+        .collect()
 }
 
 /// Behind a wall, the links that it cuts need no mark of their own.
-pub fn draw(props: &StageProps, layout: &Layout, has_wall: bool) -> Html {
-    let (view, time) = (&props.view, props.time);
-    let line = |class: &'static str, from: Host, to: Host| {
+pub fn draw(frame: &Frame, has_wall: bool) -> Html {
+    let Frame { props, view, layout, time, .. } = *frame;
+    let line = |class: Classes, from: Host, to: Host| {
         let (start, end) = layout.line(from, to);
         let d = format!("M{}L{}", start.pair(), end.pair());
         if props.on_select.is_none() {
@@ -49,16 +51,17 @@ pub fn draw(props: &StageProps, layout: &Layout, has_wall: bool) -> Html {
         let mut timers = view.servers[server.index()].timers.iter();
         timers.any(|timer| timer.kind == TimerKind::SyncLimit && time - (timer.span.began.0 as f64) < AFTERGLOW)
     };
-    for (from, to) in connections(view) {
+    for (from, to) in connections(frame) {
         let class = match from {
-            Host::Client(_) => "link dotted",
-            Host::Server(server) if just_heard(server) => "link lively",
-            Host::Server(_) => "link",
+            Host::Client(client) => classes!("link", "dotted", marks::client_hue(client)),
+            Host::Server(server) if just_heard(server) => classes!("link", "lively"),
+            Host::Server(_) => classes!("link"),
         };
         parts.push(line(class, from, to));
     }
 
-    for link in &view.links {
+    let is_up = |host: Host| host.server().is_none_or(|server| view.servers[server.index()].state.is_some());
+    for link in view.links.iter().filter(|link| frame.shows(link.from, link.to) && is_up(link.from) && is_up(link.to)) {
         let (start, end) = layout.line(link.from, link.to);
         // A cut between a client and a server that it does not use would only be clutter.
         let in_use = |client, server| match (client, server) {
@@ -68,7 +71,7 @@ pub fn draw(props: &StageProps, layout: &Layout, has_wall: bool) -> Html {
         if !in_use(link.from.max(link.to), link.from.min(link.to)) || (link.cut && (has_wall || link.from > link.to)) {
             continue;
         }
-        parts.push(line("link faulty", link.from, link.to));
+        parts.push(line(classes!("link", "faulty"), link.from, link.to));
         if link.cut {
             parts.push(path(
                 "cross",

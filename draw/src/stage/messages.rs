@@ -1,18 +1,16 @@
 //! Messages in flight. Each is a dot, and gets a label if there is room for one that covers nothing.
 
 use yew::prelude::*;
-use zooscope_core::MessageKind;
 use zooscope_core::view::MessageView;
+use zooscope_core::{Host, MessageKind};
 
 use crate::stage::geometry::{Point, Rect};
 use crate::stage::layout::Layout;
-use crate::stage::{Pick, StageProps, circle, group, path, pickable, rect, text};
-use crate::text::label;
+use crate::stage::pill::{self, Pill};
+use crate::stage::{Frame, Pick, StageProps, circle, group, marks, path, pickable, wall};
 
 /// With more in flight than this, only the caption's own messages are labelled.
 const CROWD: usize = 9;
-const LABEL_HEIGHT: f64 = 20.0;
-const CHARACTER_WIDTH: f64 = 6.7;
 /// A message starts this far along, or one that was only just sent would be hidden under its sender.
 const HEAD_START: f64 = 0.33;
 const ARRIVED: f64 = 0.9;
@@ -23,7 +21,7 @@ struct Flight<'a> {
     start: Point,
     end: Point,
     progress: f64,
-    words: String,
+    words: Pill,
     look: Look,
     /// A vote that the caption is not about, and must not be taken for one that it is.
     aside: bool,
@@ -37,23 +35,29 @@ enum Look {
     Beside(Rect),
 }
 
-pub fn draw(props: &StageProps, layout: &Layout, mut taken: Vec<Rect>) -> Html {
-    let (view, step, time) = (&props.view, &props.step, props.time);
+pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Html {
+    let Frame { props, view, layout, time, .. } = *frame;
+    let step = &props.step;
     let mut flights: Vec<Flight> = Vec::new();
-    for message in &view.messages {
+    for message in view.messages.iter().filter(|message| frame.shows(message.from, message.to)) {
         let (start, end) = layout.line(message.from, message.to);
         let progress = HEAD_START + (ARRIVED - HEAD_START) * message.span.fraction(time);
         // On one link nothing overtakes, so a message stays behind the one before it.
         let ahead = flights.last().filter(|ahead| (ahead.message.from, ahead.message.to) == (message.from, message.to));
-        let limit = ahead
-            .map_or(if message.stalled { STALLED } else { 1.0 }, |ahead| ahead.progress - 9.0 / (end - start).length());
+        let barrier = || {
+            wall::crossing(wall, start, end).map_or(STALLED, |wall| (wall - 14.0 / (end - start).length()).min(STALLED))
+        };
+        let limit = ahead.map_or_else(
+            || if message.stalled { barrier() } else { 1.0 },
+            |ahead| ahead.progress - 9.0 / (end - start).length(),
+        );
         let aside = message.vote.is_some() && !step.sent().contains(&message.serial) && step.note.actor.is_some();
         flights.push(Flight {
             message,
             start,
             end,
             progress: progress.min(limit).max(0.02),
-            words: label::message(message),
+            words: Pill::of(message, frame),
             look: Look::Dot,
             aside,
         });
@@ -76,6 +80,11 @@ pub fn draw(props: &StageProps, layout: &Layout, mut taken: Vec<Rect>) -> Html {
     } else {
         3
     };
+    // A label that lay on a wall could be taken to have passed it.
+    taken.extend(wall.iter().flat_map(|&(start, end)| {
+        let count = ((end - start).length() / 16.0).ceil().max(1.0) as u32;
+        (0..=count).map(move |step| Rect::new(start.towards(end, f64::from(step) / f64::from(count)), 4.0, 4.0))
+    }));
     let fixtures = taken.len();
     for told in [true, false] {
         let wanted = flights.iter_mut().filter(|flight| !is_background(flight) && is_told(flight) == told);
@@ -123,7 +132,7 @@ impl Flight<'_> {
 
     /// Its label, moved by `offset` from where the message is.
     fn label_at(&self, offset: Point) -> Rect {
-        Rect::new(self.at() + offset, label::columns(&self.words) as f64 * CHARACTER_WIDTH + 16.0, LABEL_HEIGHT)
+        Rect::new(self.at() + offset, self.words.width(), pill::HEIGHT)
     }
 
     /// Tries its own place first, then further and further along the link.
@@ -149,8 +158,10 @@ impl Flight<'_> {
     fn label_beside_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
         let (unit, across) = (self.unit(), self.unit().across());
         let nearest = self.label_at(Point::default()).grown(7.0).reach(across);
-        let offsets = (0..5).map(|step| nearest + f64::from(step) * 9.0).flat_map(|distance| {
-            let alongs = [0.0, -20.0, 20.0, -40.0, 40.0].into_iter();
+        let offsets = (0..11).map(|step| nearest + f64::from(step) * 9.0).flat_map(|distance| {
+            let alongs = [0.0, -20.0, 20.0, -40.0, 40.0, -70.0, 70.0]
+                .into_iter()
+                .filter(|&along| along <= 0.0 || !self.message.stalled);
             alongs.flat_map(move |along| [-distance, distance].map(|side| across * side + unit * along))
         });
         if let Some(place) = offsets.map(|offset| self.label_at(offset)).find(|&place| is_free(place, layout, taken)) {
@@ -160,7 +171,18 @@ impl Flight<'_> {
     }
 
     fn class(&self) -> Classes {
-        classes!("message", tone(self.message), self.aside.then_some("aside"))
+        let hue = match (self.message.vote, self.message.to) {
+            (Some(vote), _) => Some(marks::server_hue(vote.leader)),
+            (_, Host::Client(client)) if self.message.event.is_some() => Some(marks::client_hue(client)),
+            _ => None,
+        };
+        classes!(
+            "message",
+            tone(self.message),
+            hue,
+            self.aside.then_some("aside"),
+            self.message.stalled.then_some("stalled")
+        )
     }
 
     /// The way that it has come and an arrowhead, or just a dot.
@@ -190,17 +212,13 @@ impl Flight<'_> {
 
     fn pill(&self, props: &StageProps) -> Option<Html> {
         let place = self.label()?;
-        let parts = vec![
-            rect("pill", place, LABEL_HEIGHT / 2.0),
-            text("label", place.centre.x, place.centre.y + 4.0, &self.words),
-        ];
         Some(pickable(
             props,
             Pick::Message(self.message.serial),
             self.class(),
-            self.words.clone(),
+            self.words.title(),
             None,
-            parts.into_iter().collect(),
+            self.words.draw(place),
         ))
     }
 }

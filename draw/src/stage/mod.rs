@@ -1,23 +1,33 @@
 //! The stage: servers in a ring, clients around it, and messages between them.
 
-mod cards;
 mod client;
+mod comparison;
 pub(crate) mod geometry;
 mod layout;
+mod lettering;
 mod links;
+mod log;
+mod marks;
 mod messages;
+mod node;
+mod pill;
 mod server;
+mod standing;
+mod strip;
+mod tally;
 mod wall;
 
 use std::rc::Rc;
 
 use yew::prelude::*;
-use zooscope_core::view::View;
-use zooscope_core::{Host, Path, ServerId, Step, Zxid};
+use zooscope_core::scenario::Detail;
+use zooscope_core::view::{Contents, ServerContents, View};
+use zooscope_core::{Host, Path, ServerId, Step, Time, Zxid};
 
-use crate::stage::cards::Card;
-use crate::stage::geometry::px;
-use crate::stage::layout::Layout;
+use crate::stage::comparison::Comparison;
+use crate::stage::geometry::{Point, px};
+use crate::stage::layout::{CARD, Cast, Layout};
+use crate::stage::tally::Tally;
 use crate::text::{Language, Phrase};
 
 pub(crate) use messages::tone;
@@ -61,48 +71,134 @@ impl PartialEq for StageProps {
     }
 }
 
+/// What the stage shows besides the view: the data, and how much of the protocol.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Inside {
+    pub contents: Rc<Contents>,
+    pub detail: Detail,
+    /// The times whose changes are still moving into place, and how far each has come, from 0 to 1.
+    pub settling: Vec<(Time, f64)>,
+}
+
+impl Inside {
+    pub fn new(contents: Rc<Contents>, detail: Detail) -> Self {
+        Self { contents, detail, settling: Vec::new() }
+    }
+}
+
+#[derive(Properties, PartialEq)]
+pub struct OpenStageProps {
+    pub stage: StageProps,
+    pub inside: Inside,
+}
+
+/// The stage from a view alone: roles and messages, with no logs or values.
 #[component]
 pub fn Stage(props: &StageProps) -> Html {
-    let StageProps { view, step, time, size, .. } = props;
-    props.language.speak();
-    let voters = view.voters();
-    let homes: Vec<ServerId> = view.clients.iter().map(|client| client.home).collect();
-    let layout = use_memo((*size, voters, view.servers.len(), homes), |(size, voters, servers, homes)| {
-        Layout::new(*size, *voters, *servers, homes)
-    });
+    use_stage(props, &Inside::new(Rc::default(), Detail::Protocol))
+}
 
-    let wall = use_memo((view.links.clone(), links::connections(view), layout.places()), |(links, connections, _)| {
-        wall::pieces(links, connections, view.servers.len(), &layout)
+/// The stage with its servers open.
+#[component]
+pub fn OpenStage(props: &OpenStageProps) -> Html {
+    use_stage(&props.stage, &props.inside)
+}
+
+/// All that one picture is drawn from.
+struct Frame<'a> {
+    props: &'a StageProps,
+    inside: &'a Inside,
+    view: &'a View,
+    contents: &'a Contents,
+    layout: &'a Layout,
+    time: f64,
+}
+
+impl Frame<'_> {
+    fn server(&self, server: ServerId) -> Option<&ServerContents> {
+        self.contents.servers.get(server.index())
+    }
+
+    fn is_plain(&self) -> bool {
+        self.inside.detail != Detail::Protocol
+    }
+
+    /// Whether the way between these two is on the stage, and not inside the ensemble's one box.
+    fn shows(&self, from: Host, to: Host) -> bool {
+        self.inside.detail != Detail::Client || from.server().is_none() || to.server().is_none()
+    }
+
+    /// How far what changed at this time has moved into place. It slows as it arrives.
+    fn settled(&self, time: Time) -> f64 {
+        let left =
+            self.inside.settling.iter().find(|settling| settling.0 == time).map_or(0.0, |settling| 1.0 - settling.1);
+        1.0 - left * left
+    }
+}
+
+#[hook]
+fn use_stage(props: &StageProps, inside: &Inside) -> Html {
+    let (view, contents, note) = (&*props.view, &*inside.contents, &props.step.note);
+    props.language.speak();
+    let recipe =
+        view.recipes.iter().find(|recipe| contents.paths.first() == Some(&recipe.path)).or(view.recipes.last());
+    let first_server =
+        |index: usize| contents.clients.get(index).map_or(view.clients[index].home, |client| client.first_server);
+    let is_closed = inside.detail == Detail::Client;
+    let cast = Cast {
+        size: props.size,
+        voters: view.voters(),
+        servers: view.servers.len(),
+        homes: (0..view.clients.len()).map(first_server).collect(),
+        rows: if recipe.is_some() { 1 } else { contents.paths.len().clamp(1, 2) },
+        has_strip: recipe.is_some(),
+        is_closed,
+    };
+    let mut layout = Layout::clone(&use_memo(cast, Layout::new));
+    layout.subject = note.actor;
+    let frame = Frame { props, inside, view, contents, layout: &layout, time: props.time };
+
+    let connections = links::connections(&frame);
+    let wall = use_memo((view.links.clone(), connections.clone(), layout.obstacles()), |(links, connections, _)| {
+        wall::pieces(links, connections, view.servers.len(), &layout).filter(|_| !is_closed)
     });
-    let card = Card::of(view, step);
-    let client_lines = view.clients.iter().map(|client| layout.line(client.id.into(), client.home.into()));
-    let lines: Vec<_> = client_lines.chain(wall.iter().flatten().copied()).collect();
-    let card_place = use_memo((card.as_ref().map(Card::claim), lines, layout.bounds, voters), |(claim, lines, ..)| {
-        claim.map(|(width, height, server)| layout.place_card(width, height, server, lines))
+    let comparison = Comparison::of(note).zip(note.actor.and_then(Host::server)).filter(|_| !is_closed);
+    let tally = if comparison.is_some() || is_closed { None } else { Tally::of(&frame) };
+    let claim = comparison.as_ref().map(|(_, server)| (CARD.1, *server));
+    let claim = claim.or(tally.as_ref().map(|tally| (Tally::height(view.voters()), tally.server)));
+    let lines = connections.iter().map(|&(from, to)| layout.line(from, to));
+    let lines: Vec<_> = lines.chain(wall.iter().flatten().copied()).collect();
+    let card_place = use_memo((claim, lines, layout.obstacles()), |(claim, lines, _)| {
+        claim.map(|(height, server)| layout.place_card(height, server, lines))
+    });
+    let card = claim.zip(*card_place).map(|((_, server), place)| {
+        let parts = comparison.map(|(card, _)| card.draw(place, &frame)).or(tally.map(|card| card.draw(place, &frame)));
+        let tether = path("tether", format!("M{}L{}", layout.at(server.into()).pair(), place.centre.pair()));
+        let class = classes!("card", if place.height < CARD.1 { "tally" } else { "comparison" });
+        group(class, [vec![tether, rect("plate", place, 9.0)], parts.unwrap_or_default()].concat())
     });
     let mut obstacles = layout.obstacles();
     obstacles.extend(*card_place);
 
-    let servers = view
-        .servers
-        .iter()
-        .map(|server| actor(props, &layout, server.id.into(), server::draw(server, view, &layout, *time)));
-    let clients =
-        view.clients.iter().map(|client| actor(props, &layout, client.id.into(), client::draw(client, *time)));
+    let servers = view.servers.iter().map(|server| actor(&frame, server.id.into(), server::draw(server, &frame)));
+    let servers = if is_closed { server::ensemble(&frame) } else { servers.collect() };
+    let clients = view.clients.iter().map(|client| actor(&frame, client.id.into(), client::draw(client, &frame)));
     html! {
         <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
             role="group" aria-label={Phrase::StageTitle.text()}>
             <g>{ wall.as_deref().map(wall::draw) }</g>
-            <g>{ links::draw(props, &layout, wall.is_some()) }</g>
-            <g>{ messages::draw(props, &layout, obstacles) }</g>
-            <g>{ card.zip(*card_place).map(|(card, place)| card.draw(place, &layout)) }</g>
-            <g>{ servers.chain(clients).collect::<Html>() }</g>
+            <g>{ links::draw(&frame, wall.is_some()) }</g>
+            <g>{ messages::draw(&frame, obstacles, wall.as_deref().unwrap_or_default()) }</g>
+            <g>{ card }</g>
+            <g>{ recipe.zip(layout.strip).map(|(recipe, place)| strip::draw(recipe, &frame, place)) }</g>
+            <g>{ servers }{ clients.collect::<Html>() }</g>
         </svg>
     }
 }
 
 /// Puts a server or a client in its place, marked if the caption is about it.
-fn actor(props: &StageProps, layout: &Layout, host: Host, (name, body): (String, Html)) -> Html {
+fn actor(Frame { props, layout, .. }: &Frame, host: Host, (name, body): (String, Html)) -> Html {
     let class = classes!(
         "actor",
         (props.step.note.actor == Some(host)).then_some("subject"),
@@ -143,7 +239,7 @@ pub(crate) fn path(class: impl Into<Classes>, d: String) -> Html {
     html! { <path class={class.into()} {d} /> }
 }
 
-pub(crate) fn circle(class: &'static str, at: geometry::Point, radius: f64) -> Html {
+pub(crate) fn circle(class: &'static str, at: Point, radius: f64) -> Html {
     html! { <circle {class} cx={px(at.x)} cy={px(at.y)} r={px(radius)} /> }
 }
 
@@ -154,4 +250,9 @@ pub(crate) fn rect(class: &'static str, area: geometry::Rect, corner: f64) -> Ht
 
 pub(crate) fn group(class: Classes, children: Vec<Html>) -> Html {
     html! { <g {class}>{ children.into_iter().collect::<Html>() }</g> }
+}
+
+/// A group whose children are drawn around `at`.
+fn placed(class: impl Into<Classes>, at: Point, children: Vec<Html>) -> Html {
+    html! { <g class={class.into()} transform={at.translate()}>{ children.into_iter().collect::<Html>() }</g> }
 }

@@ -60,6 +60,12 @@ pub fn draw(pieces: &[(Point, Point)]) -> Html {
     html! { <>{ path("wall", outline.clone()) }{ path("wall bricks", outline) }</> }
 }
 
+/// How far along the line from `start` to `end` the wall first stands, as a fraction.
+pub fn crossing(pieces: &[(Point, Point)], start: Point, end: Point) -> Option<f64> {
+    let mut fractions = (0..=40).map(|step| f64::from(step) / 40.0);
+    fractions.find(|&fraction| pieces.iter().any(|&piece| distance(start.towards(end, fraction), piece) < 8.0))
+}
+
 /// The part of the line halfway between `a` and `b` that no other site is nearer to.
 fn border(a: Point, b: Point, sites: &[Point], layout: &Layout) -> Option<(Point, Point)> {
     let (middle, along, bounds) = (a.towards(b, 0.5), (b - a).across().unit(), layout.bounds);
@@ -114,6 +120,8 @@ mod tests {
     use zooscope_core::{ClientId, Duration, ServerId};
 
     use super::*;
+    use crate::stage::layout::Cast;
+    use crate::stage::layout::tests::cast;
 
     #[test]
     fn a_wall_stops_at_a_box_and_goes_on_beyond_it() {
@@ -125,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_wall_round_one_client_leaves_its_neighbour_outside() {
-        let layout = Layout::new((760.0, 440.0), 3, 3, &[ServerId(1), ServerId(1)]);
+        let layout = Layout::new(&Cast { homes: vec![ServerId(1); 2], ..cast((760.0, 440.0), 3, 2) });
         let [alice, bob] = [0, 1].map(|index| Host::Client(ClientId(index)));
         let servers = [1, 2, 3].map(|id| Host::Server(ServerId(id)));
         let cut = |(from, to)| LinkView { from, to, cut: true, held: false, delay: Duration::ZERO };

@@ -5,13 +5,14 @@ mod caption;
 pub mod guarantee;
 pub mod label;
 pub mod landmark;
+pub(crate) mod payload;
 mod phrase;
 pub mod problem;
 pub mod recipe;
 
 use std::fmt::{self, Display};
 
-pub use caption::caption;
+pub use caption::{caption, caption_at};
 pub use phrase::{Language, Phrase};
 use yew::prelude::*;
 

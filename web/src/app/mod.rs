@@ -73,12 +73,12 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
     let (selected, on_select) = (panel.pick().cloned(), panel.on_select());
     html! {
         <div class={classes!("app", presenter.is_on.then_some("presenting"), panel.side.is_some().then_some("inspecting"), (view.servers.len() > 9).then_some("crowded"))}
-            lang={language.tag()} ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(&panel)}>
+            lang={language.tag()} ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(&panel, None)}>
             <header::Header panel={panel.clone()} on_present={presenter.toggle.clone()} is_presenting={presenter.is_on} />
             <main class="middle">
                 <div class="panel main">
                     <buttons::Buttons ..panel.clone() />
-                    <Theatre driver={driver.clone()} {view} frame={Frame} pointed={Rc::from(panel.far_side())} {selected} {on_select} height={presenter.stage_height()}>
+                    <Theatre driver={driver.clone()} {view} frame={Frame} pointed={Rc::from(panel.far_side())} {selected} {on_select} is_magnified={presenter.is_on}>
                         <goto::GoTo ..panel.clone() />
                     </Theatre>
                 </div>
@@ -115,6 +115,13 @@ fn use_panels(driver: &Driver, view: &Rc<View>) -> PanelProps {
         _ => true,
     });
     let on_side = use_callback(choice.setter(), |side, choose| choose.set(side));
+    let node = if let Some(Side::Inspector(Pick::Node(path))) = &side { Some(path.clone()) } else { None };
+    let pinned = use_mut_ref(|| None);
+    use_effect_with((driver.clone(), node), move |(driver, node)| {
+        if pinned.replace(node.clone()) != *node {
+            driver.change(|player| player.pin(node.clone()));
+        }
+    });
     let tree_of = use_state_eq(|| None);
     let on_tree_of = use_callback(tree_of.setter(), |server, choose| choose.set(server));
     use_effect_with(side.clone(), {

@@ -9,9 +9,6 @@ use crate::driver::Driver;
 use crate::panels::PanelProps;
 use crate::player::Player;
 
-/// The stage is laid out as for this height, and magnified to fill the screen.
-const STAGE_HEIGHT: f64 = 440.0;
-
 pub struct Presenter {
     pub is_on: bool,
     pub toggle: Callback<()>,
@@ -42,22 +39,32 @@ pub fn use_presenter(driver: &Driver) -> Presenter {
                 document().exit_fullscreen();
             }
         });
+    // A button that replaces itself, as Crash does, takes the focus with it, and the clicker would go dead.
+    use_effect({
+        let root = root.cast::<HtmlElement>().filter(|_| *state);
+        move || {
+            let is_lost = || document().active_element().is_none_or(|focused| focused.local_name() == "body");
+            root.filter(|_| is_lost()).map(|root| root.focus());
+        }
+    });
     Presenter { is_on: *state, toggle, root }
 }
 
 impl Presenter {
-    pub fn stage_height(&self) -> Option<f64> {
-        self.is_on.then_some(STAGE_HEIGHT)
-    }
-
     /// In this mode and outside it, Esc first closes what is open beside the stage.
-    pub fn on_key(&self, panel: &PanelProps) -> Callback<KeyboardEvent> {
+    /// In a lesson the clicker turns the pages, which `on_turn` is told of with 1 or -1.
+    pub fn on_key(&self, panel: &PanelProps, on_turn: Option<Callback<isize>>) -> Callback<KeyboardEvent> {
         let (is_on, driver) = (self.is_on, panel.driver.clone());
         let escape = if is_on && panel.side.is_none() { self.toggle.clone() } else { panel.on_side.reform(|()| None) };
         Callback::from(move |event: KeyboardEvent| {
             let target = event.target_dyn_into::<Element>().map(|target| target.local_name()).unwrap_or_default();
             let is_checkbox =
                 event.target_dyn_into::<HtmlInputElement>().is_some_and(|input| input.type_() == "checkbox");
+            let turn = [("PageDown", 1), ("PageUp", -1)].into_iter().find(|turn| is_on && turn.0 == event.key());
+            if let Some((on_turn, (_, pages))) = on_turn.as_ref().zip(turn) {
+                event.prevent_default();
+                return on_turn.emit(pages);
+            }
             let change = match event.key().as_str() {
                 _ if event.is_composing() => return,
                 "Escape" => return escape.emit(()),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 use zooscope_core::view::{Difference, Names, TreeRow};
-use zooscope_core::{Acl, Lifetime, Power, ServerId};
+use zooscope_core::{Acl, Host, Lifetime, Power, ServerId};
 use zooscope_draw::text::{Language, Phrase, label};
 use zooscope_draw::{Pick, fill};
 
@@ -49,10 +49,13 @@ pub fn Tree(props: &PanelProps) -> Html {
 
 pub fn server_shown(props: &PanelProps) -> ServerId {
     let view = &props.view;
-    // A watch is only on its client's own server, and it is the second client that the Watch button uses.
     let is_up = |server: &ServerId| view.servers[server.index()].power != Power::Down;
     let everyone = view.servers.iter().rev().map(|server| server.id);
-    let mut most_telling = view.clients.iter().skip(1).map(|client| client.home).chain(view.leader).chain(everyone);
+    let of_step = props.driver.player().told().1.note.actor.and_then(|actor| match actor {
+        Host::Server(server) => Some(server),
+        Host::Client(client) => view.clients.get(client.index()).map(|client| client.home),
+    });
+    let mut most_telling = of_step.into_iter().chain(view.leader).chain(everyone);
     props
         .tree_of
         .filter(|server| server.index() < view.servers.len())

@@ -4,8 +4,8 @@
 
 use std::mem::discriminant;
 
-use zooscope_core::event::{Client, Election, Event, Lock, Recovery, Service};
-use zooscope_core::{Duration, Step, SyncReason};
+use zooscope_core::event::{Client, Election, Event, Lock, Recovery, Scene, Service};
+use zooscope_core::{Duration, Remark, Step, SyncReason};
 
 /// How far back a step of the same kind still makes this one an echo.
 const MEMORY: Duration = Duration::seconds(2);
@@ -17,6 +17,9 @@ pub fn is_featured<'a>(mut steps: impl Iterator<Item = &'a Step>) -> bool {
     let event = &note.event;
     let elected =
         matches!(event, Event::Election(Election::Decided { leader, .. }) if note.actor == Some((*leader).into()));
+    if is_arrival(event) {
+        return matches!(note.remark(), None | Some(Remark::LateProposal(_)));
+    }
     if elected || opens_story(event) || is_outcome(event) {
         return true;
     }
@@ -24,7 +27,7 @@ pub fn is_featured<'a>(mut steps: impl Iterator<Item = &'a Step>) -> bool {
         return false;
     }
     for earlier in steps.take(MEMORY_STEPS).map(|step| &step.note) {
-        if note.time - earlier.time > MEMORY || opens_story(&earlier.event) {
+        if note.time - earlier.time > MEMORY || (opens_story(&earlier.event) && !is_arrival(&earlier.event)) {
             break;
         }
         // The story is then about a session or a lock, and the writes that it takes are background.
@@ -63,6 +66,10 @@ fn is_detail(event: &Event) -> bool {
             | Event::Client(Client::Resuming { .. })
             | Event::Lock(Lock::Woken { deleted: false, .. })
     )
+}
+
+fn is_arrival(event: &Event) -> bool {
+    matches!(event, Event::Scene(Scene::Delivered { .. }))
 }
 
 fn opens_story(event: &Event) -> bool {

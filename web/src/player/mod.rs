@@ -10,11 +10,12 @@ mod pace;
 mod sandbox;
 #[cfg(feature = "app")]
 mod script;
+mod showing;
 
 use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::{Error, Hint, Scenario};
 use zooscope_core::{Duration, Step, Timeline};
-use zooscope_draw::text::{Language, Text, caption, problem};
+use zooscope_draw::text::{Language, problem};
 
 #[cfg(feature = "app")]
 pub use {
@@ -35,6 +36,7 @@ const LOOKAHEAD: Duration = Duration::seconds(70);
 /// Bounds on the work of one command.
 const TICKS_PER_SURVEY: usize = 30_000;
 const TICKS_PER_SEARCH: usize = 300_000;
+const SKIPPED_MAX: usize = 500;
 
 pub struct Player {
     timeline: Timeline,
@@ -64,6 +66,7 @@ pub struct Player {
     /// An action was taken while paused, and nothing will come of it until the world moves.
     waits_for_play: bool,
     language: Language,
+    showing: showing::Showing,
     /// The user has asked for less motion, so messages do not travel.
     pub is_still: bool,
     #[cfg(feature = "app")]
@@ -103,6 +106,7 @@ impl Player {
             plays_on_action: false,
             waits_for_play: false,
             language: Language::spoken(),
+            showing: showing::Showing::default(),
             is_still: false,
         };
         player.survey();
@@ -138,10 +142,6 @@ impl Player {
 
     pub fn told(&self) -> (usize, &Step) {
         (self.told, self.timeline.step(self.told).expect("a step that was shown has been explored"))
-    }
-
-    pub fn caption(&self) -> Text {
-        caption(&self.told().1.note, self.timeline.names())
     }
 
     /// Why the run has stopped here, or why the last action was refused.
@@ -200,7 +200,7 @@ impl Player {
 
     /// Only pings are in sight, so a few frames a second will do.
     pub fn is_idle(&self) -> bool {
-        self.is_playing() && self.rate == REAL_TIME && !self.is_working()
+        self.is_playing() && self.rate == REAL_TIME && !self.is_working() && !self.is_settling()
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -238,10 +238,15 @@ impl Player {
     /// As [`Player::step`], but the messages are seen to travel there.
     pub fn glide(&mut self) {
         self.pause();
-        let next = self.timeline.position() + 1;
-        if self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next) {
-            self.glide_to(next);
-        } else if !self.endless {
+        let mut next = self.timeline.position() + 1;
+        while self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next) {
+            // An election that never ends would otherwise be searched for ever.
+            if !self.skips(next) || next > self.timeline.position() + SKIPPED_MAX {
+                return self.glide_to(next);
+            }
+            next += 1;
+        }
+        if !self.endless {
             self.seek_end();
         }
     }
@@ -255,7 +260,8 @@ impl Player {
 
     pub fn back(&mut self) {
         self.pause();
-        self.seek_step(self.timeline.position().saturating_sub(1).max(self.first_step));
+        let shown = (self.first_step..self.timeline.position()).rfind(|&step| !self.skips(step));
+        self.seek_step(shown.unwrap_or(self.first_step));
     }
 
     pub fn seek_step(&mut self, step: usize) {
@@ -349,6 +355,7 @@ impl Player {
         #[cfg(feature = "app")]
         self.sandbox.goal.take();
         let result = jump(&mut self.timeline);
+        self.showing.settle_at_once();
         if !self.is_playing() {
             self.motion = Motion::Paused;
         }

@@ -15,6 +15,7 @@ impl Player {
     /// Plays on for some milliseconds of real time.
     pub fn elapse(&mut self, millis: f64) {
         let mut budget = millis * if self.is_playing() { self.speed() } else { 1.0 };
+        self.showing.settle(budget);
         #[cfg(feature = "app")]
         if self.is_working() {
             return self.work();
@@ -68,6 +69,9 @@ impl Player {
 
     fn natural_rate(&self) -> f64 {
         if let Some(work) = self.timeline.quickest_work() {
+            if self.skips(self.timeline.position() + 1) && self.skips(self.timeline.position()) {
+                return REAL_TIME.max(work.0 as f64 / 100.0);
+            }
             // A link that was slowed on purpose should look slow, but not take minutes.
             return HOP_RATE.max(work.0 as f64 / 1_800.0);
         }
@@ -87,18 +91,19 @@ impl Player {
         if self.timeline.is_within_tick() {
             self.timeline.seek_step(self.timeline.position() + 1);
         } else {
+            let before = self.timeline.position();
             self.timeline.advance();
+            // Pings change nothing that moves, and must not keep an idle page drawing.
+            if !self.is_still && (self.timeline.position() > before || self.timeline.quickest_work().is_some()) {
+                self.showing.begin_settling(self.timeline.time());
+            }
         }
         self.clock = self.timeline.time().0 as f64;
         self.revision += 1;
         let position = self.timeline.position();
         match self.motion {
             Motion::Gliding(step, _) if position >= step => self.pause(),
-            Motion::Playing
-                if position >= self.searched
-                    && is_featured(self.timeline.steps(0..position + 1).rev())
-                    && position > self.told =>
-            {
+            Motion::Playing if position >= self.searched && self.features(position) && position > self.told => {
                 self.tell();
             }
             _ => return false,
@@ -106,12 +111,16 @@ impl Player {
         true
     }
 
+    pub(super) fn features(&self, step: usize) -> bool {
+        !self.skips(step) && is_featured(self.timeline.steps(0..step + 1).rev())
+    }
+
     /// Finds the next featured step, if one comes soon.
     fn look_ahead(&mut self) {
         self.searched = self.searched.max(self.timeline.position() + 1);
         for _ in 0..TICKS_PER_FRAME {
             if self.searched < self.timeline.step_count() {
-                if is_featured(self.timeline.steps(0..self.searched + 1).rev()) {
+                if self.features(self.searched) {
                     return;
                 }
                 self.searched += 1;

@@ -7,7 +7,6 @@ use zooscope_core::scenario::{Error, Scenario};
 use zooscope_draw::text::problem;
 
 use crate::player::branches::Branch;
-use crate::player::featured::is_featured;
 use crate::player::{Goal, Player, TICKS_PER_SEARCH};
 
 pub struct Sandbox {
@@ -130,7 +129,7 @@ impl Player {
         self.pause();
         let mut next = self.timeline.position() + 1;
         while self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next) {
-            if is_featured(self.timeline.steps(0..next + 1).rev()) {
+            if self.features(next) {
                 return self.glide_to(next);
             }
             next += 1;
@@ -140,7 +139,7 @@ impl Player {
 
     pub fn back_to_featured(&mut self) {
         self.pause();
-        let earlier = (0..self.timeline.position()).rfind(|&step| is_featured(self.timeline.steps(0..step + 1).rev()));
+        let earlier = (0..self.timeline.position()).rfind(|&step| self.features(step));
         self.seek_step(earlier.unwrap_or(0));
     }
 

@@ -1,13 +1,16 @@
 //! Picks each event's phrase, and fills it with the event's own values.
 
+mod plain;
 mod recipes;
+mod remarks;
 mod sessions;
 mod zab;
 
 use std::fmt::Display;
 
 use zooscope_core::event::{Event, Scene};
-use zooscope_core::view::Names;
+use zooscope_core::scenario::Detail;
+use zooscope_core::view::{Contents, Names};
 use zooscope_core::{Duration, Host, MessageKind, Note};
 
 use crate::text::label::{duration, servers, shorten};
@@ -30,6 +33,9 @@ use say;
 /// What just happened, and why.
 pub fn caption(note: &Note, names: &Names) -> Text {
     let narrator = Narrator { actor: note.actor, names };
+    if let Some(text) = narrator.remark(note) {
+        return text;
+    }
     match &note.event {
         Event::Scene(event) => narrator.scene(event),
         Event::Election(event) => narrator.election(event),
@@ -42,6 +48,17 @@ pub fn caption(note: &Note, names: &Names) -> Text {
         Event::Lock(event) => narrator.lock(event),
         Event::Violation(violation) => guarantee::breach(violation, names),
     }
+}
+
+/// The same at a level of detail. Below `protocol` it has values in place of zxids, and ordinary words.
+pub fn caption_at(detail: Detail, note: &Note, contents: &Contents) -> Text {
+    let narrator = Narrator { actor: note.actor, names: &contents.names };
+    let simpler = match detail {
+        Detail::Protocol => None,
+        Detail::Client => narrator.outside(note).or_else(|| narrator.plain(note, contents)),
+        _ => narrator.plain(note, contents),
+    };
+    simpler.unwrap_or_else(|| caption(note, &contents.names))
 }
 
 impl Narrator<'_> {

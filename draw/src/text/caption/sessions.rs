@@ -7,6 +7,10 @@ use crate::text::caption::{Narrator, say};
 use crate::text::label::{self, duration, shorten};
 use crate::text::{Phrase, Text};
 
+pub(super) fn asks_to_watch(op: &Op) -> bool {
+    matches!(op, Op::Read(Read::GetData { watch: true, .. } | Read::GetChildren { watch: true, .. }))
+}
+
 impl Narrator<'_> {
     pub(super) fn service(&self, event: &Service) -> Text {
         let name = |session: &_| self.names.of_session(*session);
@@ -58,6 +62,7 @@ impl Narrator<'_> {
                     Some(WatchKind::Child) => Phrase::ChildWatchSet,
                     Some(WatchKind::Persistent) => Phrase::PersistentWatchSet,
                     Some(WatchKind::Recursive) => Phrase::RecursiveWatchSet,
+                    None if *error == Some(Code::NoNode) && asks_to_watch(op) => Phrase::NoWatchSet,
                     None if *error == Some(Code::NoAuth) => Phrase::ReadForbidden,
                     None if matches!(**op, Op::Read(Read::RemoveWatches { .. })) => {
                         if error.is_none() {

@@ -12,7 +12,7 @@ use crate::app::course::library::{self, Source, Syllabus, use_loaded};
 use crate::app::course::progress::Progress;
 use crate::app::course::words::Words;
 use crate::app::route::Route;
-use crate::app::{buttons, console, goto, pseudocode, sheet, use_panels};
+use crate::app::{buttons, console, goto, presenter, pseudocode, sheet, use_panels};
 use crate::driver::Driver;
 use crate::panels::{PanelProps, logs, output, recipes, sequence, tree};
 use crate::player::Player;
@@ -114,16 +114,22 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
         .chain(panel.far_side().iter().copied())
         .collect();
     let beside = beside(step, &panel, is_free);
+    let presenter = presenter::use_presenter(driver);
+    let last = loaded.0.steps.len() - 1;
+    let on_turn = on_step.reform(move |pages| index.saturating_add_signed(pages).min(last));
+    let present = if presenter.is_on { Phrase::PresentEnd } else { Phrase::Present };
     html! {
-        <main class={classes!("lesson", beside.is_empty().then_some("plain"), is_free.then_some("free"))}>
+        <main class={classes!("lesson", beside.is_empty().then_some("plain"), is_free.then_some("free"), presenter.is_on.then_some("presented"))}
+            ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(&panel, Some(on_turn))}>
             <Words panel={panel.clone()} loaded={loaded.clone()} {index} {mode} {is_solved} is_playing={driver.player().is_playing()}
                 on_step={on_step.clone()} {on_mode} />
             <div class="middle">
                 <div class="panel main">
                     if is_free { <buttons::Buttons ..panel.clone() /> }
-                    <Theatre driver={driver.clone()} view={view.clone()} frame={Frame} {pointed}
+                    <Theatre driver={driver.clone()} view={view.clone()} frame={Frame} {pointed} is_magnified={presenter.is_on}
                         selected={panel.pick().cloned()} on_select={is_free.then(|| panel.on_select())}>
                         if is_free { <goto::GoTo ..panel.clone() /> }
+                        <button class="present" onclick={presenter.toggle.reform(drop::<MouseEvent>)}>{ present.text() }</button>
                     </Theatre>
                 </div>
                 { for ["logs", "sequence"].into_iter().filter(|name| step.shows(name)).map(|name| html! {

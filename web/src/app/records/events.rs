@@ -5,6 +5,7 @@ use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
+use zooscope_core::Remark;
 use zooscope_core::Step;
 use zooscope_core::event::{Event as Happening, Service};
 use zooscope_draw::text::{Phrase, caption, label};
@@ -98,6 +99,10 @@ pub fn Events(props: &PanelProps) -> Html {
 
 fn kind_of(step: &Step) -> Phrase {
     match step.note.event {
+        _ if matches!(step.note.remark(), Some(Remark::LateProposal(_))) => Phrase::KindWrites,
+        _ if matches!(step.note.remark(), Some(Remark::VoteRead(_) | Remark::VoteAnswered { .. })) => {
+            Phrase::KindElection
+        }
         Happening::Election(_) => Phrase::KindElection,
         Happening::Recovery(_) => Phrase::KindRecovery,
         Happening::Broadcast(_)

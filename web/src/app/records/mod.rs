@@ -39,42 +39,48 @@ const TABS: [(Tab, Phrase); 5] = [
 #[component]
 pub fn Records(props: &PanelProps) -> Html {
     let PanelProps { driver, view, .. } = props;
-    let open = use_state_eq(|| Tab::Logs);
+    // The stage has the tail of each log, and on a short screen it needs the room.
+    let is_tall =
+        || browser::window().match_media("(height >= 840px)").ok().flatten().is_some_and(|query| query.matches());
+    let open = use_state_eq(|| is_tall().then_some(Tab::Logs));
+    let setter = open.setter();
     let (panel, traced) = (use_node_ref(), use_traced(props));
     let width = use_size(panel.clone()).map_or(0.0, |size| size.0);
-    let body = match *open {
+    let body = open.map(|open| match open {
         Tab::Logs => html! { <div class="body" tabindex="0">{ logs::draw(props, width) }</div> },
         Tab::Sequence => html! { <sequence::Diagram panel={props.clone()} {width} {traced} /> },
         Tab::Events => html! { <events::Events ..props.clone() /> },
         Tab::Hand => html! { <hand::ByHand ..props.clone() /> },
         Tab::Scenario => html! { <scenario::Editor ..props.clone() /> },
-    };
+    });
     let tabs = TABS.map(|(which, name)| {
         let setter = open.setter();
-        tab(name, *open == which, Callback::from(move |_| setter.set(which)))
+        tab(name, *open == Some(which), Callback::from(move |_| setter.set(Some(which))))
     });
     let export = |name: Phrase, selector: &'static str| {
         let driver = driver.clone();
         html! { <button class="link" onclick={move |_| export(&driver, selector)}>{ "↓ " }{ name.text() }</button> }
     };
-    let size = if *open != Tab::Logs {
-        "large"
-    } else if view.servers.len() > 5 {
-        "tall"
-    } else {
-        ""
+    let size = match *open {
+        None => "folded",
+        Some(Tab::Logs) if view.servers.len() > 5 => "tall",
+        Some(Tab::Logs) => "",
+        Some(Tab::Hand) => "large by-hand",
+        Some(_) => "large",
     };
+    let fold = Callback::from(move |_| setter.set(None));
     html! {
         <section class={classes!("panel", "records", size)} ref={panel}>
             <div class="heading">
                 <div role="tablist">{ for tabs }</div>
                 <div class="exports">
-                    { (*open == Tab::Sequence).then(|| export(Phrase::ExportSequence, ".whole .sequence")) }
+                    { (*open == Some(Tab::Sequence)).then(|| export(Phrase::ExportSequence, ".whole .sequence")) }
                     { export(Phrase::ExportStage, ".stage") }
+                    { open.map(|_| html! { <button class="link" onclick={fold}>{ Phrase::Fold.text() }</button> }) }
                 </div>
             </div>
             { body }
-            { (*open == Tab::Logs).then(|| html! { <p class="key">{ Phrase::LogsKey.text() }</p> }) }
+            { (*open == Some(Tab::Logs)).then(|| html! { <p class="key">{ Phrase::LogsKey.text() }</p> }) }
         </section>
     }
 }

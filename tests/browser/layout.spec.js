@@ -27,11 +27,15 @@ async function survey(page, least, count = Infinity) {
   return page.locator("zoo-scope").first().evaluate(async (element, [least, count]) => {
     const root = element.shadowRoot;
     element.pause();
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const twoFrames = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    await twoFrames();
+    let height = 0;
     const [faults, steps] = [[], Number(root.querySelector("input[type=range]").max)];
     for (let step = steps; step >= 0; step -= Math.ceil(steps / count) || 1) {
       element.seek(step);
       while (root.querySelector(".controls").dataset.step !== String(step)) await new Promise((resolve) => setTimeout(resolve));
+      // On a phone a recipe makes the stage taller, and it is laid out again in the next frame.
+      if (height !== (height = root.querySelector(".room").clientHeight)) await twoFrames();
       const caption = root.querySelector(".caption");
       if (caption.scrollHeight > caption.clientHeight) faults.push(`step ${step}: cut off: ${caption.textContent}`);
       faults.push(...window.faultsOnStage(element, least).map((fault) => `step ${step}: ${fault}`));

@@ -67,6 +67,12 @@ impl Note {
                 Service::ReadServed { .. } | Service::WatchFired { .. } | Service::SessionExpired { .. }
             ),
             Event::Election(_) | Event::Recovery(_) | Event::Broadcast(_) => true,
+            Event::Scene(
+                Scene::Held { to: Some(other) }
+                | Scene::Released { to: Some(other) }
+                | Scene::Delayed { to: Some(other), .. }
+                | Scene::Reset { other },
+            ) => other.server().is_some() && self.actor.is_some_and(|actor| actor.server().is_some()),
             Event::Scene(event) => matches!(event, Scene::Delivered { .. } | Scene::Flushed),
             _ => false,
         }

@@ -43,6 +43,9 @@ pub fn txn(txn: &Txn, names: &Names) -> String {
     match &txn.body {
         TxnBody::Create { lifetime: Lifetime::Ephemeral, .. } => label::txn_brief(txn, names),
         TxnBody::Create { path, data: data @ Some(bytes), .. } if !bytes.is_empty() => node(path, data.as_deref()),
+        TxnBody::Error(_) | TxnBody::MultiError { .. } => {
+            format!("{} {}", Phrase::TxnRefusal, label::txn_brief(txn, names))
+        }
         TxnBody::SetData { path, data } => node(path, data.as_deref()),
         _ => label::txn_brief(txn, names),
     }

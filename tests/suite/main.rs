@@ -1,6 +1,7 @@
 //! Tests of the core through its public surface: text in, text out.
 
 mod ensemble;
+mod goals;
 mod guarantees;
 mod mistakes;
 mod recordings;

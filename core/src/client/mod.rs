@@ -128,6 +128,11 @@ impl Client {
         self.requests.iter().rfind(|request| request.xid == xid).map(|request| request.caller)
     }
 
+    /// What a request that is still unanswered asked for.
+    pub fn op_of(&self, xid: Xid) -> Option<&Op> {
+        self.requests.iter().find(|request| request.xid == xid).map(|request| &*request.op)
+    }
+
     /// While disconnected, the request waits for the next attempt and shares its fate.
     pub fn submit(&mut self, op: Rc<Op>, caller: Caller, out: &mut Outbox) -> Xid {
         let xid = self.next_xid;

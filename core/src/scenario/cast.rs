@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::ids::{ClientId, Host, ServerId};
 use crate::scenario::error::{Limit, Problem, nearest};
 use crate::scenario::limits;
-use crate::scenario::script::Target;
+use crate::scenario::script::{Scenario, Target};
 use crate::scenario::words::Words;
 
 #[derive(Default)]
@@ -17,6 +17,12 @@ pub struct Cast {
 }
 
 impl Cast {
+    /// The servers of a scenario, and its first `clients` clients.
+    pub fn of(scenario: &Scenario, clients: usize) -> Self {
+        let names = scenario.clients.iter().take(clients).cloned().collect();
+        Self { servers: scenario.config.voters + scenario.config.observers, names, ..Self::default() }
+    }
+
     /// A name can be used again once its client has crashed or closed, as when a service restarts.
     pub fn declare(&mut self, name: &str) -> Result<ClientId, Problem> {
         let reserved =

@@ -8,6 +8,7 @@ mod condition;
 mod cut;
 mod detail;
 mod error;
+mod goal;
 mod header;
 mod instant;
 mod judge;
@@ -23,7 +24,8 @@ mod words;
 
 pub use detail::Detail;
 pub use error::{Advice, Error, Hint, Limit, Obstacle, Problem};
-pub use judge::Judge;
+pub use goal::GoalItem;
+pub use judge::{Judge, Standing};
 pub use probe::Probe;
 pub use report::Report;
 pub use run::{Output, Run};

@@ -8,6 +8,7 @@ use crate::names::{Rule, TimerKind};
 use crate::scenario::cast::{self, Cast};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
+use crate::scenario::goal::GoalItem;
 use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scenario, Statement, Target};
 use crate::scenario::vocabulary::after_zkcli_prompt;
 use crate::scenario::words::{self, Words};
@@ -175,6 +176,10 @@ impl Parser {
                 .ok_or(Problem::Missing("the text", "say TEXT"))?;
             self.place(code, times.unwrap_or(1), Statement::Say(text.trim_end().into()));
             return Ok(());
+        }
+        // Only a lesson's file has these, so the console's forms leave it out.
+        if verb.eq_ignore_ascii_case("goal") {
+            return GoalItem::read(code, &self.cast).map(|_| self.place(code, 1, Statement::Goal));
         }
         let mut words = Words::split(code, &mut self.advice)?;
         let verb = words.need("a statement")?;

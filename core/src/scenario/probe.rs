@@ -8,15 +8,13 @@ use crate::scenario::script::Condition;
 use crate::scenario::words::Words;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Probe(Condition);
+pub struct Probe(pub(super) Condition);
 
 impl Probe {
     /// It may name the clients that the whole scenario declares.
     pub fn parse(text: &str, run: &Run) -> Result<Self, Problem> {
-        let (config, names) = (run.scenario.config, run.scenario.clients.clone());
-        let cast = Cast { servers: config.voters + config.observers, names, ..Cast::default() };
         let mut words = Words::split(text, &mut Vec::new())?;
-        let condition = condition::parse(&mut words, &cast)?;
+        let condition = condition::parse(&mut words, &Cast::of(&run.scenario, usize::MAX))?;
         words.finish().map(|()| Self(condition))
     }
 

@@ -185,6 +185,11 @@ impl Run {
         })
     }
 
+    /// How many clients have been declared so far.
+    pub(super) fn clients(&self) -> usize {
+        self.news.len()
+    }
+
     pub(super) fn current(&self) -> Option<&Placed> {
         self.scenario.statements.get(self.statement)
     }

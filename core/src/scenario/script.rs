@@ -6,7 +6,7 @@ use crate::client::curator::Settings;
 use crate::config::Config;
 use crate::ids::{ClientId, Epoch, Host, ServerSet};
 use crate::names::{MessageKind, Rule, TimerKind};
-use crate::scenario::condition::Fact;
+use crate::scenario::condition::{Act, Fact, Pattern};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::Hint;
 use crate::shell::Command;
@@ -93,6 +93,8 @@ pub enum Statement {
     /// With a duration, it goes on quietly once that has passed.
     Until(Condition, Option<Duration>),
     Expect(Condition),
+    /// It is for a [`Judge`](super::Judge), and a run passes over it.
+    Goal,
     Status(Vec<Target>),
     SyncMode(Target),
     Ask(Question, Path),
@@ -142,6 +144,11 @@ pub enum Condition {
     Leads(ClientId, Path),
     /// It has come first, or is watching the one ahead.
     Joins(ClientId, Path),
+    /// It runs a recipe on the path, and has not let go.
+    Uses(ClientId, Path),
+    Owns(ClientId, Pattern),
+    /// The client, or anyone, has just done it.
+    Did(Option<ClientId>, Act),
     Not(Box<Condition>),
     Node(Path, Fact, Option<Target>),
     /// At least this many servers are in that state.

@@ -25,6 +25,10 @@ impl Word {
     pub fn is(&self, symbol: &str) -> bool {
         !self.quoted && self.text == symbol
     }
+
+    pub fn is_conjunction(&self) -> bool {
+        !self.quoted && ["and", "or"].iter().any(|word| word.eq_ignore_ascii_case(&self.text))
+    }
 }
 
 impl Words {

@@ -30,6 +30,10 @@ impl Thread {
         matches!(self.recipe, Recipe::Master(Master { is_master: true, .. }))
     }
 
+    pub fn is_staying(&self) -> bool {
+        self.recipe.contender().is_none_or(|contender| !contender.seat.is_leaving)
+    }
+
     /// These wait for nobody, and the order of one client's writes matters.
     pub(super) fn holds_prompt(&self) -> bool {
         matches!(self.recipe, Recipe::Producer(_) | Recipe::Publisher(_) | Recipe::IdMaker(_))
@@ -38,7 +42,7 @@ impl Thread {
     /// Whether the request is for this thread, if it is about the same path.
     fn takes(&self, request: &Request) -> bool {
         match (&self.recipe, request) {
-            (recipe, _) if recipe.contender().is_some_and(|contender| contender.seat.is_leaving) => false,
+            _ if !self.is_staying() => false,
             // Once its delete is on its way, the item is its own.
             (Recipe::Consumer(consumer), Request::Unwatch) => !matches!(consumer.line, Line::Write | Line::Delete),
             (Recipe::Cache(cache), Request::Cache(scope, _)) => cache.scope == *scope,

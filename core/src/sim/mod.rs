@@ -3,6 +3,7 @@
 //! A [`World`] is a plain value. Cloning one saves a moment, and stepping two equal worlds keeps them equal.
 
 mod agenda;
+mod deed;
 mod disk;
 mod faults;
 mod link;
@@ -13,6 +14,7 @@ mod remarks;
 
 use std::rc::Rc;
 
+pub use deed::Deed;
 pub use link::{Link, Packet, Payload};
 pub use machine::{Machine, Power, Program};
 pub use outside::{Outside, Record};
@@ -87,6 +89,7 @@ pub struct Latest {
     pub host: Option<Host>,
     pub received: Option<MessageKind>,
     pub logged: bool,
+    pub deeds: Vec<Deed>,
     sent: u32,
 }
 
@@ -281,10 +284,11 @@ impl World {
             _ => (None, false),
         };
         self.messages_delivered += u64::from(received.is_some());
-        let (mut remark, mut sender) = (None, self.machines[index].host);
+        let (mut remark, mut deed, mut sender) = (None, None, self.machines[index].host);
         if let Stimulus::Input(input) = &stimulus {
             self.checker.on_input(&self.machines[index], input);
             remark = self.remark_on(index, input);
+            deed = Deed::of_input(input, &self.machines[index]);
             if let Input::Received(socket, _) = input {
                 sender = socket.peer;
             }
@@ -297,6 +301,7 @@ impl World {
             _ => {}
         });
         (self.latest.received, self.latest.logged) = (received, logged);
+        self.latest.deeds.extend(deed);
         if let Some((time, from)) = &mut self.machines[index].appended
             && *time == self.now
         {
@@ -369,6 +374,7 @@ impl World {
                 let Host::Client(client) = machine.host else { return };
                 let (highest, accepted) = self.outside.store(&lock, client, token, value.clone());
                 machine.inbox.push_back(Stimulus::Input(Input::Stored(if accepted { Ok(()) } else { Err(highest) })));
+                self.latest.deeds.extend((!accepted).then(|| Deed::Refused(lock.clone())));
                 self.note(Some(client.into()), Lock::Stored { path: lock, value, token, highest, accepted }, notes);
             }
             Effect::Emit(event) => {
@@ -386,6 +392,7 @@ impl World {
 
     /// Keeps what a scenario may ask about after the process that knew it has gone.
     fn witness(&mut self, index: usize, event: &Event) {
+        self.latest.deeds.extend(Deed::of_event(event));
         if let Host::Client(client) = self.machines[index].host {
             self.outside.witness(client, event);
         }

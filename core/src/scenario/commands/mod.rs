@@ -18,13 +18,20 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("version", "its answers are those of ZooKeeper 3.8.0"),
 ];
 
+const RENAMED: &[(&str, &str)] = &[("ls2", "ls -s"), ("rmr", "deleteall")];
+
 /// How each command is written. Its first word is its name.
 pub fn forms() -> impl Iterator<Item = &'static str> {
     zkcli::COMMANDS.iter().map(|grammar| grammar.usage).chain(recipes::FORMS.iter().copied())
 }
 
+/// A command that zkCli has dropped, and what stands for it now.
+pub fn renamed(word: &str) -> Option<(&'static str, &'static str)> {
+    RENAMED.iter().copied().find(|(old, _)| old.eq_ignore_ascii_case(word))
+}
+
 pub fn is_command(word: &str) -> bool {
-    let others = UNSUPPORTED.iter().map(|(name, _)| *name).chain(["ls2", "rmr"]);
+    let others = UNSUPPORTED.iter().chain(RENAMED).map(|(name, _)| *name);
     forms().map(name_of).chain(others).any(|name| name.eq_ignore_ascii_case(word))
 }
 
@@ -35,13 +42,12 @@ pub fn name_of(form: &'static str) -> &'static str {
 pub fn parse(text: &str, mut words: Words, advice: &mut Vec<Advice>) -> Result<Command, Problem> {
     words.form = "alice> ls /";
     let mut name = words.need("a command")?;
-    if name.eq_ignore_ascii_case("ls2") {
-        advice.push(Advice::Renamed { old: "ls2", new: "ls -s" });
-        words.rest.push_front(Word { text: "-s".to_owned(), quoted: false, end: 0 });
-        "ls".clone_into(&mut name);
-    } else if name.eq_ignore_ascii_case("rmr") {
-        advice.push(Advice::Renamed { old: "rmr", new: "deleteall" });
-        "deleteall".clone_into(&mut name);
+    if let Some((old, new)) = renamed(&name) {
+        advice.push(Advice::Renamed { old, new });
+        if let Some((_, flag)) = new.split_once(' ') {
+            words.rest.push_front(Word { text: flag.to_owned(), quoted: false, end: 0 });
+        }
+        name_of(new).clone_into(&mut name);
     } else if let Some(&(name, why)) = UNSUPPORTED.iter().find(|other| other.0.eq_ignore_ascii_case(&name)) {
         return Err(Problem::Unsupported(name, why));
     }

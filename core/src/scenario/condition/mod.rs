@@ -1,8 +1,10 @@
 //! The conditions of `until` and `expect`: reading them, and testing them.
 
+mod act;
 mod node;
 mod obstacle;
 
+pub use act::{Act, Pattern};
 pub use node::Fact;
 pub use obstacle::obstacle;
 
@@ -13,18 +15,21 @@ use crate::recipes::Contender;
 use crate::scenario::cast::Cast;
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
-use crate::scenario::words::{self, Words};
+use crate::scenario::words::{self, Word, Words};
 use crate::shell::Thread;
 use crate::sim::{Power, World};
 use crate::tree::Path;
 use crate::zab::{ServerState, SyncMode};
 
+const VERBS: &[&str] =
+    &["is", "receives", "sends", "logs", "holds", "leads", "joins", "uses", "owns", "saw", "synced", "has"];
 const SERVER_STATES: &[&str] = &["leader", "follower", "observer", "looking", "down", "paused"];
 const CLIENT_STATES: &[&str] = &["connected", "disconnected", "expired", "closed", "down", "paused"];
 
 pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     let subject = words.need("a condition")?;
-    if subject.eq_ignore_ascii_case("broken") && words.rest.is_empty() {
+    let is_alone = words.rest.front().is_none_or(Word::is_conjunction);
+    if subject.eq_ignore_ascii_case("broken") && is_alone {
         return Ok(Condition::Broken);
     }
     if subject.eq_ignore_ascii_case("not")
@@ -50,23 +55,27 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
         words.next();
         return Ok(Condition::Saw(None, words.need("the text")?));
     }
+    if let Some(verb) =
+        words.rest.front().and_then(|next| act::VERBS.iter().find(|verb| verb.eq_ignore_ascii_case(&next.text)))
+    {
+        words.next();
+        let who = (!subject.eq_ignore_ascii_case("someone")).then(|| cast.client(&subject)).transpose()?;
+        return Ok(Condition::Did(who, act::parse(verb, words)?));
+    }
     let target = cast.target(&subject)?;
-    if target == Target::Leader && words.rest.is_empty() {
+    if target == Target::Leader && is_alone {
         return Ok(Condition::Leader);
     }
     words.form = "s2 is leader`, `s3 receives ACK`, `s1 sends COMMIT`, `s1 logs`, `alice holds /locks";
-    let verb = words::keyword(
-        "condition",
-        &words.need("a verb")?,
-        &["is", "receives", "sends", "logs", "holds", "leads", "joins", "saw", "synced", "has"],
-        |verb| verb,
-    )?;
+    let verb = words::keyword("condition", &words.need("a verb")?, &[VERBS, act::VERBS].concat(), |verb| verb)?;
     let mut message = || words::keyword("message", &words.need("a message")?, MessageKind::ALL, MessageKind::name);
     Ok(match (verb, target) {
         ("receives", _) => Condition::Receives(target, message()?),
         ("sends", _) => Condition::Sends(target, message()?),
         ("logs", _) => Condition::Logs(cast.server(&subject)?),
         ("joins", _) => Condition::Joins(cast.client(&subject)?, words.path()?),
+        ("uses", _) => Condition::Uses(cast.client(&subject)?, words.path()?),
+        ("owns", _) => Condition::Owns(cast.client(&subject)?, Pattern(words.path()?)),
         ("saw", _) => Condition::Saw(Some(cast.client(&subject)?), words.need("the text")?),
         ("synced", _) => {
             let modes = [(SyncMode::Diff, "DIFF"), (SyncMode::Trunc, "TRUNC"), (SyncMode::Snap, "SNAP")];
@@ -105,7 +114,7 @@ impl Target {
 impl Condition {
     /// Whether it is about what the last event did, and not about a state that lasts.
     pub fn is_momentary(&self) -> bool {
-        matches!(self, Self::Receives(..) | Self::Sends(..) | Self::Logs(_))
+        matches!(self, Self::Receives(..) | Self::Sends(..) | Self::Logs(_) | Self::Did(..))
     }
 
     pub fn holds(&self, world: &World) -> bool {
@@ -144,6 +153,9 @@ impl Condition {
                     .iter()
                     .any(|thread| thread.path == *path && thread.recipe.contender().is_some_and(Contender::is_settled))
             }),
+            Self::Uses(client, path) => believers(world, path, Thread::is_staying).any(|user| user == *client),
+            Self::Owns(client, pattern) => owns(world, *client, pattern),
+            Self::Did(who, act) => act.was_just_done(*who, world),
             Self::Receives(target, kind) => latest.received == Some(*kind) && just_ran(target),
             Self::Sends(target, kind) => latest.sent(*kind) && just_ran(target),
             Self::Logs(target) => latest.logged && just_ran(target),
@@ -154,10 +166,13 @@ impl Condition {
         match self {
             Self::Leader | Self::Broken | Self::Node(..) | Self::Count(..) => None,
             Self::Not(condition) => condition.subject(world),
-            Self::Saw(client, _) => client.map(Host::Client),
-            Self::ClientIs(client, _) | Self::Holds(client, _) | Self::Leads(client, _) | Self::Joins(client, _) => {
-                Some((*client).into())
-            }
+            Self::Saw(client, _) | Self::Did(client, _) => client.map(Host::Client),
+            Self::ClientIs(client, _)
+            | Self::Holds(client, _)
+            | Self::Leads(client, _)
+            | Self::Joins(client, _)
+            | Self::Uses(client, _)
+            | Self::Owns(client, _) => Some((*client).into()),
             Self::Synced(target, _)
             | Self::Epoch(target, _)
             | Self::ServerIs(target, _)
@@ -184,6 +199,13 @@ pub fn believers(world: &World, path: &Path, believes: fn(&Thread) -> bool) -> i
     let live = world.clients().filter(|(_, machine, _)| machine.power != Power::Down);
     live.filter(move |(_, _, shell)| shell.threads.iter().any(|thread| thread.path == *path && believes(thread)))
         .map(|(client, ..)| client)
+}
+
+fn owns(world: &World, id: ClientId, pattern: &Pattern) -> bool {
+    let session = world.machine(id).shell().and_then(|shell| shell.client().session);
+    let parent = pattern.0.parent();
+    let mut siblings = world.newest_tree().into_iter().flat_map(|tree| tree.children(&parent));
+    session.is_some() && siblings.any(|(path, node)| node.ephemeral_owner == session && pattern.matches(path))
 }
 
 fn client_is(world: &World, id: ClientId, state: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::ids::ServerId;
 use crate::scenario::cast::Cast;
-use crate::scenario::condition::believers;
+use crate::scenario::condition::{Act, believers};
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
 use crate::scenario::words::{self, Words};
@@ -24,25 +24,28 @@ pub enum Fact {
 pub fn parse(path: Path, words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     words.form = "/x exists`, `/x is VALUE on s1`, `/x has 2 children`, `/locks has 2 holders";
     let count = |words: &mut Words| words::number(&words.need("a number")?, 0, u32::MAX.into());
-    let fact =
-        match words::keyword("condition", &words.need("a verb")?, &["exists", "is", "has", "woke", "stores"], |verb| {
-            verb
-        })? {
-            "exists" => Fact::Exists,
-            "is" => Fact::Data(words.need("a value")?),
-            "stores" => Fact::Stores(words.need("a value")?),
-            "woke" => Fact::Woke(count(words)?),
-            _ => {
-                let count = count(words)?;
-                let noun = words::keyword(
-                    "condition",
-                    &words.need("a name")?,
-                    &["children", "child", "holders", "holder"],
-                    |noun| noun,
-                )?;
-                if noun.starts_with("child") { Fact::Children(count) } else { Fact::Holders(count) }
-            }
-        };
+    let fact = match words::keyword(
+        "condition",
+        &words.need("a verb")?,
+        &["exists", "is", "has", "woke", "stores", "refuses"],
+        |verb| verb,
+    )? {
+        "exists" => Fact::Exists,
+        "is" => Fact::Data(words.need("a value")?),
+        "stores" => Fact::Stores(words.need("a value")?),
+        "refuses" => return Ok(Condition::Did(Some(cast.client(&words.need("a name")?)?), Act::IsRefused(path))),
+        "woke" => Fact::Woke(count(words)?),
+        _ => {
+            let count = count(words)?;
+            let noun = words::keyword(
+                "condition",
+                &words.need("a name")?,
+                &["children", "child", "holders", "holder"],
+                |noun| noun,
+            )?;
+            if noun.starts_with("child") { Fact::Children(count) } else { Fact::Holders(count) }
+        }
+    };
     let is_on = words.rest.front().is_some_and(|word| word.text.eq_ignore_ascii_case("on")) && words.next().is_some();
     let server = is_on.then(|| cast.server(&words.need("a server")?)).transpose()?;
     Ok(Condition::Node(path, fact, server))

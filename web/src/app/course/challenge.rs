@@ -1,7 +1,7 @@
 //! A lesson's challenge: a set-up, one solution, and the goal that any solution must reach.
 
 use zooscope_core::Timeline;
-use zooscope_core::scenario::{Judge, Probe, Run, Scenario};
+use zooscope_core::scenario::{Error, GoalItem, Judge, Problem, Run, Scenario, Standing};
 use zooscope_draw::text::{Phrase, problem};
 
 use crate::app::course::lesson::{no_mark, rehearse, up_to_mark};
@@ -12,46 +12,64 @@ pub struct Challenge {
     pub setup: String,
     /// The set-up, and then the solution.
     pub solved: String,
-    /// Each condition, with its text.
-    pub goal: Vec<(Probe, String)>,
+    /// Each item, with its text.
+    pub goal: Vec<(GoalItem, String)>,
 }
 
 impl Challenge {
-    pub fn read(text: &str) -> Result<Self, String> {
+    pub fn read(file: &str) -> Result<Self, String> {
         let parse = |text: &str| Scenario::parse(text).map_err(|error| problem::error(&error));
+        let refuse = |line, problem| problem::error(&Error { line, problem });
         // The console shows the set-up, and its comments could give the answer away.
-        let text: String = statements(&rehearse(text)?.text()).flat_map(|line| [line, "\n"]).collect();
+        let text: String = statements(&rehearse(file)?.text()).flat_map(|(_, line)| [line, "\n"]).collect();
         let [setup, solved] = ["start", "solved"].map(|mark| up_to_mark(&text, mark).ok_or_else(|| no_mark(mark)));
         let (setup, solved) = (setup?, solved?);
-        let stage = Timeline::new(parse(setup)?);
-        let condition = |line: &str| {
-            let (_, condition) = line
-                .split_once(' ')
-                .filter(|(word, _)| word.eq_ignore_ascii_case("expect"))
-                .ok_or_else(|| Phrase::LessonBadGoal.to_string())?;
-            let probe = Probe::parse(condition, stage.run())
-                .map_err(|cause| format!("{line}: {}", problem::problem(&cause)))?;
-            Ok((probe, condition.split(" #").next().unwrap_or(condition).trim().to_owned()))
-        };
-        let goal: Vec<_> = statements(&text[solved.len()..]).map(condition).collect::<Result<_, String>>()?;
-        if goal.is_empty() || solved.len() < setup.len() {
+        let file = file.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let lines: Vec<_> = statements(&file).skip(solved.lines().count()).collect();
+        if lines.is_empty() || solved.len() < setup.len() {
             return Err(Phrase::LessonBadGoal.to_string());
         }
-        Ok(Self { setup: setup.to_owned(), solved: solved.to_owned(), goal })
+        let stage = Timeline::new(parse(setup)?);
+        let item = |&(number, line): &(usize, &str)| {
+            let item = GoalItem::parse(line, stage.run()).map_err(|cause| match cause {
+                Problem::Unknown { what: "statement", .. } => problem::on_line(number, Phrase::LessonBadGoal.text()),
+                cause => refuse(number, cause),
+            })?;
+            let words = line.split_once(char::is_whitespace).map_or(line, |(_, words)| words);
+            Ok((item, words.split(" #").next().unwrap_or(words).trim().to_owned()))
+        };
+        let goal = lines.iter().map(item).collect::<Result<_, String>>()?;
+        let challenge = Self { setup: setup.to_owned(), solved: solved.to_owned(), goal };
+
+        // A run passes over `goal` lines, so the rehearsal has not tried them.
+        let mut solution = Timeline::new(parse(&text)?);
+        solution.seek_mark("start");
+        let mut judge = challenge.judge(solution.run());
+        solution.seek_end();
+        let standings = judge.standings(solution.run());
+        match standings.iter().position(|standing| matches!(standing, Standing::Missing | Standing::Spoilt)) {
+            Some(at) => Err(refuse(lines[at].0, Problem::Unmet(challenge.goal[at].1.clone(), String::new()))),
+            None => Ok(challenge),
+        }
     }
 
     /// `run` is at the end of the set-up.
     pub fn judge(&self, run: &Run) -> Judge {
-        Judge::new(self.goal.iter().map(|(probe, _)| probe.clone()).collect(), run)
+        Judge::of(self.goal.iter().map(|(item, _)| item.clone()).collect(), run)
     }
 
     /// What a learner would type.
     pub fn solution(&self) -> String {
         let is_typed = |line: &&str| !line.starts_with("mark ") && !line.starts_with("expect ");
-        statements(&self.solved[self.setup.len()..]).filter(is_typed).collect::<Vec<_>>().join("\n")
+        statements(&self.solved[self.setup.len()..])
+            .map(|(_, line)| line)
+            .filter(is_typed)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
-fn statements(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+/// Each with its line's number.
+fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }

@@ -97,15 +97,7 @@ impl Driver {
     fn apply<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
         let before = self.standing();
         self.0.player.borrow_mut().is_still = self.0.stillness.as_ref().is_some_and(MediaQueryList::matches);
-        let result = {
-            let mut player = self.0.player.borrow_mut();
-            let (chosen, result) = (player.chosen_detail(), change(&mut player));
-            // A change may put a new player in its place, and the viewer's choice outlasts that.
-            if chosen.is_some() && player.chosen_detail().is_none() {
-                player.set_detail(chosen);
-            }
-            result
-        };
+        let result = change(&mut self.0.player.borrow_mut());
         self.announce(before);
         result
     }

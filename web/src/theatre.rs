@@ -12,7 +12,7 @@ use zooscope_draw::{OpenStage, Pick, StageProps, fill};
 
 use crate::controls;
 use crate::driver::Driver;
-use crate::phases::{self, Phases};
+use crate::phases;
 use crate::player::Player;
 
 /// Makes 12 px text 16 px.
@@ -62,17 +62,7 @@ pub fn Theatre(props: &TheatreProps) -> Html {
     );
 
     let contents = use_memo((player.revision(), Rc::as_ptr(view)), |_| player.contents(view));
-    let (told, detail) = (player.told().0, player.detail());
-    let bar = use_memo(
-        (
-            told,
-            player.timeline().step_count(),
-            Rc::as_ptr(player.timeline().run().scenario()),
-            detail,
-            player.language(),
-        ),
-        |_| phases::draw(driver, Phases::at(player.timeline(), told, view).as_ref(), detail, player.first_step()),
-    );
+    let (bar, detail) = (phases::use_bar(driver, view), player.detail());
 
     let stage = size.map(|size| {
         let step = player.told().1.clone();

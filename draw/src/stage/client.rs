@@ -4,12 +4,12 @@ use std::f64::consts::TAU;
 
 use yew::prelude::*;
 use zooscope_core::view::{ClientView, Exchange};
-use zooscope_core::{Answer, Duration, KeeperState, Power, RecipeKind, Response};
+use zooscope_core::{Answer, Duration, KeeperState, Power, Response};
 
 use crate::fill;
 use crate::stage::geometry::{Point, Rect, point, px};
 use crate::stage::lettering::Font;
-use crate::stage::{Frame, circle, group, marks, path, placed, rect, text};
+use crate::stage::{Frame, circle, group, marks, path, placed, rect, strip, text};
 use crate::text::{Phrase, label, payload};
 
 const LINE: f64 = 14.2;
@@ -25,10 +25,8 @@ pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
     };
     let body = Rect { centre: Point::default(), ..frame.layout.body(client.id.into()) };
     let (edge, top, room) = (-body.width / 2.0, -body.height / 2.0, body.width - 8.0);
-    let is_holder = |part: &&zooscope_core::view::Part| {
-        part.is_first && matches!(part.kind, RecipeKind::Lock(_) | RecipeKind::Master(_))
-    };
-    let has_key = client.power != Power::Down && client.recipes.iter().any(|part| is_holder(&part));
+    let has_key =
+        client.power != Power::Down && client.recipes.iter().any(|part| part.is_first && strip::has_key(part.kind));
     let mut face = vec![circle("face", Point::default(), 9.0), text("initial", 0.0, 4.0, marks::initial(&client.name))];
     face.extend((left > 0.0).then(|| path(if left < 0.3 { "lease low" } else { "lease" }, arc(11.5, left))));
     let mut parts = vec![

@@ -77,7 +77,14 @@ impl Rect {
     }
 
     pub fn is_crossed_by(self, from: Point, to: Point) -> bool {
-        (0..=24).any(|step| self.overlaps(Self::new(from.towards(to, f64::from(step) / 24.0), 0.0, 0.0)))
+        // The part of the line, as fractions of it, that is within the box along one axis.
+        let within = |start: f64, end: f64, size: f64| {
+            let (a, b) = ((-size / 2.0 - start) / (end - start), (size / 2.0 - start) / (end - start));
+            (a.min(b), a.max(b))
+        };
+        let (from, to) = (from - self.centre, to - self.centre);
+        let (x, y) = (within(from.x, to.x, self.width), within(from.y, to.y, self.height));
+        x.0.max(y.0).max(0.0) < x.1.min(y.1).min(1.0)
     }
 }
 

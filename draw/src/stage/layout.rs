@@ -1,8 +1,11 @@
 //! Where everyone stands: servers in a ring of rows, each client near its first server, and a recipe along the foot.
 
+use std::rc::Rc;
+
 use zooscope_core::{Host, ServerId};
 
 use crate::stage::geometry::{Point, Rect, point};
+use crate::stage::way::{self, Way};
 
 pub const HEADER: f64 = 24.0;
 pub const ROW: f64 = 23.0;
@@ -22,6 +25,8 @@ const NARROW: f64 = 560.0;
 /// The gap between a client and its server that leaves room for a message.
 const REACH: f64 = 100.0;
 const FLAT_OUTER: f64 = 360.0;
+/// With more cards than this, every way is straight.
+const CROWD: usize = 12;
 
 /// All that the layout depends on.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +54,8 @@ pub struct Layout {
     clients: Seats,
     /// Kept free for a card.
     aside: Rect,
+    /// Those of the way between each two cards. A crowd has none.
+    turns: Rc<[Vec<Vec<Point>>]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,10 +131,17 @@ impl Layout {
                 folded: folds_clients.then_some(FOLDED_CLIENT),
             },
             aside: Rect::default(),
+            turns: Rc::default(),
         };
         let room = Rect::new(point(width / 2.0, floor / 2.0), width, floor);
         layout.seat_servers(cast, room)?;
         layout.seat_clients(&cast.homes, room)?;
+        if !folds_clients && cast.servers + cast.homes.len() <= CROWD {
+            let cards = [&layout.servers, &layout.clients].into_iter();
+            let cards: Vec<Rect> =
+                cards.flat_map(|seats| seats.places.iter().map(|&at| seats.body(at, true))).collect();
+            layout.turns = way::turns(&cards, room).into();
+        }
         Some(layout)
     }
 
@@ -242,6 +256,10 @@ impl Layout {
         }
     }
 
+    pub fn is_narrow(&self) -> bool {
+        self.bounds.width < NARROW
+    }
+
     pub fn at(&self, host: Host) -> Point {
         self.seats(host).1
     }
@@ -255,10 +273,13 @@ impl Layout {
         seats.body(at, self.subject == Some(host))
     }
 
-    /// The line between two hosts, from edge to edge.
-    pub fn line(&self, from: Host, to: Host) -> (Point, Point) {
-        let unit = (self.at(to) - self.at(from)).unit();
-        (self.at(from) + unit * self.body(from).reach(unit), self.at(to) - unit * self.body(to).reach(unit))
+    pub fn way(&self, from: Host, to: Host) -> Way {
+        let card = |host| match host {
+            Host::Server(server) => server.index(),
+            Host::Client(client) => self.servers.places.len() + client.index(),
+        };
+        let turns = self.turns.get(card(from)).map_or(&[][..], |turns| &turns[card(to)]);
+        Way::new(self.body(from), turns, self.body(to))
     }
 
     /// What a label or a card must not cover: each server and each client with its note, and the strip.
@@ -334,6 +355,21 @@ pub mod tests {
         {
             let layout = Layout::new(&Cast { has_strip, ..cast(size, 5, 3) });
             assert_eq!((layout.bounds.width, layout.servers.folded, layout.clients.folded), (size.0, None, None));
+        }
+    }
+
+    #[test]
+    fn no_way_passes_behind_a_card() {
+        for size in [(341.0, 440.0), (740.0, 400.0), (930.0, 300.0)] {
+            let layout = Layout::new(&cast(size, 5, 3));
+            let servers = (1..=5).map(|id| Host::Server(ServerId(id)));
+            let hosts: Vec<Host> = servers.chain((0..3).map(|id| Host::Client(ClientId(id)))).collect();
+            for (&from, &to) in hosts.iter().flat_map(|from| hosts[..5].iter().map(move |to| (from, to))) {
+                for &other in hosts.iter().filter(|&&other| other != from && other != to) {
+                    let is_behind = layout.way(from, to).legs().any(|(a, b)| layout.body(other).is_crossed_by(a, b));
+                    assert!(!is_behind, "{size:?}: {from:?} to {to:?} behind {other:?}");
+                }
+            }
         }
     }
 

@@ -5,7 +5,8 @@ use yew::prelude::*;
 use zooscope_core::{Host, ServerId, TimerKind};
 
 use crate::fill;
-use crate::stage::geometry::point;
+use crate::stage::geometry::{Rect, point};
+use crate::stage::lettering::Font;
 use crate::stage::{Frame, Pick, marks, path, pickable, text};
 use crate::text::{Phrase, label};
 
@@ -23,12 +24,12 @@ pub fn connections(frame: &Frame) -> Vec<(Host, Host)> {
         .collect()
 }
 
-/// Behind a wall, the links that it cuts need no mark of their own.
-pub fn draw(frame: &Frame, has_wall: bool) -> Html {
+/// Behind a wall, the links that it cuts need no mark of their own. Labels add themselves to what is `taken`.
+pub fn draw(frame: &Frame, has_wall: bool, taken: &mut Vec<Rect>) -> Html {
     let Frame { props, view, layout, time, .. } = *frame;
     let line = |class: Classes, from: Host, to: Host| {
-        let (start, end) = layout.line(from, to);
-        let d = format!("M{}L{}", start.pair(), end.pair());
+        let way = layout.way(from, to);
+        let d = way.outline(way.length());
         if props.on_select.is_none() {
             return path(class, d);
         }
@@ -62,7 +63,6 @@ pub fn draw(frame: &Frame, has_wall: bool) -> Html {
 
     let is_up = |host: Host| host.server().is_none_or(|server| view.servers[server.index()].state.is_some());
     for link in view.links.iter().filter(|link| frame.shows(link.from, link.to) && is_up(link.from) && is_up(link.to)) {
-        let (start, end) = layout.line(link.from, link.to);
         // A cut between a client and a server that it does not use would only be clutter.
         let in_use = |client, server| match (client, server) {
             (Host::Client(client), Host::Server(server)) => view.clients[client.index()].server == server,
@@ -72,16 +72,24 @@ pub fn draw(frame: &Frame, has_wall: bool) -> Html {
             continue;
         }
         parts.push(line(classes!("link", "faulty"), link.from, link.to));
+        let way = layout.way(link.from, link.to);
         if link.cut {
-            parts.push(path(
-                "cross",
-                format!("M{}l10 10m0 -10l-10 10", (start.towards(end, 0.5) - point(5.0, 5.0)).pair()),
-            ));
-        } else {
-            let at = start.towards(end, 0.62) + (end - start).unit().across() * 16.0;
-            let words = if link.held { Phrase::Held.to_string() } else { format!("+{}", label::duration(link.delay)) };
-            parts.push(text("note alarm", at.x, at.y + 4.0, words));
+            let corner = way.at(way.length() / 2.0).0 - point(5.0, 5.0);
+            parts.push(path("cross", format!("M{}l10 10m0 -10l-10 10", corner.pair())));
+            continue;
         }
+        let words = if link.held { Phrase::Held.to_string() } else { format!("+{}", label::duration(link.delay)) };
+        let shape = Rect::new(point(0.0, 0.0), Font::Sans.width(&words), 14.0);
+        let places = [0.7, 0.55, 0.85, 0.4].into_iter().flat_map(|fraction| {
+            let (at, unit) = way.at(way.length() * fraction);
+            let aside = unit.across() * shape.grown(5.0).reach(unit.across());
+            [at + aside, at - aside].map(|centre| Rect { centre, ..shape })
+        });
+        let is_hidden =
+            |&place: &Rect| !layout.bounds.contains(place) || taken.iter().any(|other| other.overlaps(place));
+        let place = places.min_by_key(is_hidden).unwrap_or(shape);
+        taken.push(place);
+        parts.push(text("note alarm", place.centre.x, place.centre.y + 4.0, words));
     }
     parts.into_iter().collect()
 }

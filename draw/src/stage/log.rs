@@ -22,8 +22,10 @@ struct Chip {
 pub fn draw(frame: &Frame, server: ServerId, left: Point, room: f64) -> Html {
     let Some(contents) = frame.server(server) else { return Html::default() };
     // Every row starts at the same entry where it can, so that a shorter log looks shorter.
-    let longest = frame.contents.servers.iter().max_by_key(|other| other.log.last().map(|entry| entry.0.zxid));
-    let first = longest.and_then(|longest| tail(frame, longest, room).first().map(|chip| chip.zxid));
+    let first = *frame.first_entry.get_or_init(|| {
+        let longest = frame.contents.servers.iter().max_by_key(|other| other.log.last().map(|entry| entry.0.zxid));
+        tail(frame, longest?, room).first().map(|chip| chip.zxid)
+    });
     let mut chips = tail(frame, contents, room);
     let older = chips.iter().take_while(|chip| Some(chip.zxid) < first && chip.class != "discarded").count();
     chips.drain(..older.min(chips.len().saturating_sub(1)));
@@ -33,7 +35,7 @@ pub fn draw(frame: &Frame, server: ServerId, left: Point, room: f64) -> Html {
         let mut at = point(x + chip.width / 2.0, left.y);
         x += chip.width + GAP;
         if let Some((time, sender)) = contents.appended.filter(|_| Some(chip.zxid) == newest) {
-            let door = frame.layout.line(sender, server.into()).1 - frame.layout.at(server.into());
+            let door = frame.layout.way(server.into(), sender).at(0.0).0 - frame.layout.at(server.into());
             at = door.towards(at, frame.settled(time));
         }
         let mut parts =

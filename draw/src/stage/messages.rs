@@ -7,6 +7,7 @@ use zooscope_core::{Host, MessageKind};
 use crate::stage::geometry::{Point, Rect};
 use crate::stage::layout::Layout;
 use crate::stage::pill::{self, Pill};
+use crate::stage::way::Way;
 use crate::stage::{Frame, Pick, StageProps, circle, group, marks, path, pickable, wall};
 
 /// With more in flight than this, only the caption's own messages are labelled.
@@ -18,9 +19,9 @@ const STALLED: f64 = 0.4;
 
 struct Flight<'a> {
     message: &'a MessageView,
-    start: Point,
-    end: Point,
-    progress: f64,
+    way: Way,
+    /// How far it has come.
+    along: f64,
     words: Pill,
     look: Look,
     /// A vote that the caption is not about, and must not be taken for one that it is.
@@ -31,7 +32,8 @@ enum Look {
     Dot,
     /// It deserves a label, and there is no room for one.
     Arrow,
-    OnLink(Rect),
+    /// With how far along its arrowhead begins.
+    OnLink(Rect, f64),
     Beside(Rect),
 }
 
@@ -40,23 +42,22 @@ pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Htm
     let step = &props.step;
     let mut flights: Vec<Flight> = Vec::new();
     for message in view.messages.iter().filter(|message| frame.shows(message.from, message.to)) {
-        let (start, end) = layout.line(message.from, message.to);
-        let progress = HEAD_START + (ARRIVED - HEAD_START) * message.span.fraction(time);
+        let way = layout.way(message.from, message.to);
+        let along = way.length() * (HEAD_START + (ARRIVED - HEAD_START) * message.span.fraction(time));
         // On one link nothing overtakes, so a message stays behind the one before it.
         let ahead = flights.last().filter(|ahead| (ahead.message.from, ahead.message.to) == (message.from, message.to));
-        let barrier = || {
-            wall::crossing(wall, start, end).map_or(STALLED, |wall| (wall - 14.0 / (end - start).length()).min(STALLED))
+        let limit = match ahead {
+            Some(ahead) => ahead.along - 9.0,
+            None if message.stalled => {
+                wall::crossing(wall, &way).map_or(f64::MAX, |wall| wall - 14.0).min(way.length() * STALLED)
+            }
+            None => f64::MAX,
         };
-        let limit = ahead.map_or_else(
-            || if message.stalled { barrier() } else { 1.0 },
-            |ahead| ahead.progress - 9.0 / (end - start).length(),
-        );
         let aside = message.vote.is_some() && !step.sent().contains(&message.serial) && step.note.actor.is_some();
         flights.push(Flight {
             message,
-            start,
-            end,
-            progress: progress.min(limit).max(0.02),
+            way,
+            along: along.min(limit).max(2.0),
             words: Pill::of(message, frame),
             look: Look::Dot,
             aside,
@@ -118,16 +119,11 @@ fn is_free(place: Rect, layout: &Layout, taken: &[Rect]) -> bool {
 
 impl Flight<'_> {
     fn at(&self) -> Point {
-        self.start.towards(self.end, self.progress)
+        self.way.at(self.along).0
     }
 
     fn unit(&self) -> Point {
-        (self.end - self.start).unit()
-    }
-
-    /// Where the arrowhead of a label on the link begins.
-    fn nose(&self, label: Rect) -> Point {
-        label.centre + self.unit() * label.grown(4.0).reach(self.unit())
+        self.way.at(self.along).1
     }
 
     /// Its label, moved by `offset` from where the message is.
@@ -137,22 +133,20 @@ impl Flight<'_> {
 
     /// Tries its own place first, then further and further along the link.
     fn label_on_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
-        let (unit, shape) = (self.unit(), self.label_at(Point::default()));
-        let head = |label| Rect::new(self.nose(label) + unit * 4.0, 6.0, 6.0);
-        let here = (self.at() - self.start).length();
+        let shape = self.label_at(Point::default());
         // A stalled message must not seem to have got past what stalls it.
-        let room = -here..if self.message.stalled {
-            1.0
-        } else {
-            (self.end - self.at()).length() - shape.grown(4.0).reach(unit) - 9.0
-        };
+        let room = 0.0..if self.message.stalled { self.along + 1.0 } else { self.way.length() };
         let shifts = (0..60).map(|step| f64::from((step + 1) / 2) * if step % 2 == 0 { -5.0 } else { 5.0 });
-        let mut places = shifts
-            .filter(|shift| room.contains(shift))
-            .map(|shift| Rect { centre: shape.centre + unit * shift, ..shape });
-        let place = places.find(|&place| is_free(place, layout, taken) && is_free(head(place), layout, taken));
-        taken.extend(place.into_iter().flat_map(|place| [place, head(place)]));
-        self.look = place.map_or(Look::Arrow, Look::OnLink);
+        let mut places = shifts.map(|shift| self.along + shift).filter(|along| room.contains(along)).map(|along| {
+            let (centre, unit) = self.way.at(along);
+            let nose = along + shape.grown(4.0).reach(unit);
+            (Rect { centre, ..shape }, nose, Rect::new(self.way.at(nose + 4.0).0, 6.0, 6.0))
+        });
+        let place = places.find(|&(label, nose, head)| {
+            nose + 9.0 < self.way.length() && is_free(label, layout, taken) && is_free(head, layout, taken)
+        });
+        taken.extend(place.into_iter().flat_map(|(label, _, head)| [label, head]));
+        self.look = place.map_or(Look::Arrow, |(label, nose, _)| Look::OnLink(label, nose));
     }
 
     fn label_beside_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
@@ -187,14 +181,15 @@ impl Flight<'_> {
 
     /// The way that it has come and an arrowhead, or just a dot.
     fn trail(&self) -> Html {
-        let base = match self.look {
+        let nose = match self.look {
             Look::Dot => return group(self.class(), vec![circle("dot", self.at(), 3.2)]),
-            Look::OnLink(place) => self.nose(place),
-            Look::Arrow | Look::Beside(_) => self.at() - self.unit() * 4.0,
+            Look::OnLink(_, nose) => nose,
+            Look::Arrow | Look::Beside(_) => self.along - 4.0,
         };
-        let (tip, wing) = (base + self.unit() * 9.0, self.unit().across() * 4.5);
+        let (base, unit) = self.way.at(nose);
+        let (tip, wing) = (base + unit * 9.0, unit.across() * 4.5);
         let mut parts = vec![
-            path("trail", format!("M{}L{}", self.start.pair(), base.pair())),
+            path("trail", self.way.outline(nose)),
             path("head", format!("M{}L{}L{}Z", tip.pair(), (base + wing).pair(), (base - wing).pair())),
         ];
         if let Look::Beside(place) = self.look {
@@ -205,7 +200,7 @@ impl Flight<'_> {
 
     fn label(&self) -> Option<Rect> {
         match self.look {
-            Look::OnLink(place) | Look::Beside(place) => Some(place),
+            Look::OnLink(place, _) | Look::Beside(place) => Some(place),
             Look::Dot | Look::Arrow => None,
         }
     }

@@ -16,7 +16,9 @@ mod standing;
 mod strip;
 mod tally;
 mod wall;
+mod way;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use yew::prelude::*;
@@ -113,6 +115,8 @@ struct Frame<'a> {
     contents: &'a Contents,
     layout: &'a Layout,
     time: f64,
+    /// The oldest that the longest log shows.
+    first_entry: OnceCell<Option<Zxid>>,
 }
 
 impl Frame<'_> {
@@ -157,19 +161,20 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
     };
     let mut layout = Layout::clone(&use_memo(cast, Layout::new));
     layout.subject = note.actor;
-    let frame = Frame { props, inside, view, contents, layout: &layout, time: props.time };
+    let frame =
+        Frame { props, inside, view, contents, layout: &layout, time: props.time, first_entry: OnceCell::new() };
 
-    let connections = links::connections(&frame);
-    let wall = use_memo((view.links.clone(), connections.clone(), layout.obstacles()), |(links, connections, _)| {
+    let (connections, mut obstacles) = (links::connections(&frame), layout.obstacles());
+    let wall = use_memo((view.links.clone(), connections.clone(), obstacles.clone()), |(links, connections, _)| {
         wall::pieces(links, connections, view.servers.len(), &layout).filter(|_| !is_closed)
     });
     let comparison = Comparison::of(note).zip(note.actor.and_then(Host::server)).filter(|_| !is_closed);
     let tally = if comparison.is_some() || is_closed { None } else { Tally::of(&frame) };
     let claim = comparison.as_ref().map(|(_, server)| (CARD.1, *server));
     let claim = claim.or(tally.as_ref().map(|tally| (Tally::height(view.voters()), tally.server)));
-    let lines = connections.iter().map(|&(from, to)| layout.line(from, to));
+    let lines = connections.iter().flat_map(|&(from, to)| Vec::from_iter(layout.way(from, to).legs()));
     let lines: Vec<_> = lines.chain(wall.iter().flatten().copied()).collect();
-    let card_place = use_memo((claim, lines, layout.obstacles()), |(claim, lines, _)| {
+    let card_place = use_memo((claim, lines, obstacles.clone()), |(claim, lines, _)| {
         claim.map(|(height, server)| layout.place_card(height, server, lines))
     });
     let card = claim.zip(*card_place).map(|((_, server), place)| {
@@ -178,8 +183,8 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
         let class = classes!("card", if place.height < CARD.1 { "tally" } else { "comparison" });
         group(class, [vec![tether, rect("plate", place, 9.0)], parts.unwrap_or_default()].concat())
     });
-    let mut obstacles = layout.obstacles();
     obstacles.extend(*card_place);
+    let links = links::draw(&frame, wall.is_some(), &mut obstacles);
 
     let servers = view.servers.iter().map(|server| actor(&frame, server.id.into(), server::draw(server, &frame)));
     let servers = if is_closed { server::ensemble(&frame) } else { servers.collect() };
@@ -188,7 +193,7 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
         <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
             role="group" aria-label={Phrase::StageTitle.text()}>
             <g>{ wall.as_deref().map(wall::draw) }</g>
-            <g>{ links::draw(&frame, wall.is_some()) }</g>
+            <g>{ links }</g>
             <g>{ messages::draw(&frame, obstacles, wall.as_deref().unwrap_or_default()) }</g>
             <g>{ card }</g>
             <g>{ recipe.zip(layout.strip).map(|(recipe, place)| strip::draw(recipe, &frame, place)) }</g>

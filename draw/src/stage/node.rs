@@ -2,13 +2,13 @@
 
 use yew::prelude::*;
 use zooscope_core::view::{NodeContents, Watch};
-use zooscope_core::{Path, RecipeKind, ServerId, WatchKind};
+use zooscope_core::{Path, ServerId, WatchKind};
 
 use crate::fill;
 use crate::stage::geometry::{Point, Rect, point};
 use crate::stage::layout::ROW;
 use crate::stage::lettering::Font;
-use crate::stage::{Frame, group, marks, rect, text};
+use crate::stage::{Frame, group, marks, rect, strip, text};
 use crate::text::{Phrase, label, payload};
 
 const EYE_PITCH: f64 = 18.0;
@@ -28,10 +28,9 @@ pub fn draw(
     let (contents, path) = (frame.server(server)?, frame.contents.paths.get(index)?);
     let node = contents.nodes.get(index)?;
     let is_here = |watch: &&Watch| {
-        let is_over = watch.kind.is_persistent() && path.is_within(&watch.path);
+        let is_over = watch.kind == WatchKind::Recursive && path.is_within(&watch.path);
         let is_under = watch.path.is_within(path) && !frame.contents.paths.contains(&watch.path);
-        holders.contains(&watch.server)
-            && (watch.path == *path || is_under || (is_over && watch.kind == WatchKind::Recursive))
+        holders.contains(&watch.server) && (watch.path == *path || is_under || is_over)
     };
     let set =
         frame.contents.servers.iter().flat_map(|holder| &holder.watches).filter(is_here).map(|watch| (watch, false));
@@ -54,11 +53,7 @@ pub fn draw(
     // A new value comes down from the log.
     let y = left.y + 4.0 - if is_fresh { ROW * (1.0 - frame.settled(contents.applied_at)) } else { 0.0 };
     // Curator leaves an address in the nodes that it makes, and a line of children says more than that does.
-    let is_line = frame
-        .view
-        .recipes
-        .iter()
-        .any(|recipe| recipe.path == *path && matches!(recipe.kind, RecipeKind::Lock(_) | RecipeKind::Master(_)));
+    let is_line = frame.view.recipes.iter().any(|recipe| recipe.path == *path && strip::has_key(recipe.kind));
     let words_room = room - 2.0 - EYE_PITCH * watches.len().min(EYES_MAX) as f64;
     let mut parts = vec![
         rect("", Rect::new(left + point(room / 2.0 - 1.0, 0.0), room + 4.0, 19.0), 4.0),

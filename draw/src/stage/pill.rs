@@ -22,7 +22,7 @@ pub struct Pill {
 impl Pill {
     pub fn of(message: &MessageView, frame: &Frame) -> Self {
         let (name, data) = words(message, frame);
-        let room = if frame.layout.bounds.width < 560.0 { 82.0 } else { 124.0 };
+        let room = if frame.layout.is_narrow() { 82.0 } else { 124.0 };
         Self { name, data: Font::Mono.fit(&data, room), is_empty: message.event.is_some() }
     }
 

@@ -26,6 +26,11 @@ struct Cell {
 
 type Runner<'a> = (&'a ClientView, &'a Part);
 
+/// Whether clients line up for something that one at a time may have.
+pub fn has_key(kind: RecipeKind) -> bool {
+    matches!(kind, RecipeKind::Lock(_) | RecipeKind::Master(_))
+}
+
 pub fn draw(recipe: &RecipeView, frame: &Frame, place: Rect) -> Html {
     let live = frame.view.clients.iter().filter(|client| client.power != Power::Down);
     let runners = live.flat_map(|client| client.recipes.iter().map(move |part| (client, part)));
@@ -33,8 +38,7 @@ pub fn draw(recipe: &RecipeView, frame: &Frame, place: Rect) -> Html {
         runners.filter(|(_, part)| part.path == recipe.path && part.kind.goes_with(recipe.kind)).collect();
     let (left, top, room) =
         (place.centre.x - place.width / 2.0 + GAP, place.centre.y - place.height / 2.0, place.width - 2.0 * GAP);
-    let is_queue = matches!(recipe.kind, RecipeKind::Lock(_) | RecipeKind::Master(_));
-    let mut cells = if is_queue { queue(recipe, &runners, frame) } else { copies(recipe, &runners, frame) };
+    let mut cells = if has_key(recipe.kind) { queue(recipe, &runners, frame) } else { copies(recipe, &runners, frame) };
     let (fitting, unlisted) =
         (((room + GAP) / (CELL_MIN + GAP)) as usize, recipe.count.saturating_sub(recipe.children.len()));
     if cells.len() > fitting && cells[0].class == "gone" && !cells[0].has_key {
@@ -109,8 +113,8 @@ fn queue(recipe: &RecipeView, runners: &[Runner], frame: &Frame) -> Vec<Cell> {
         .collect();
     let departed = frame.contents.departed.iter().find(|departed| departed.node.parent() == recipe.path);
     if let Some(departed) = departed.filter(|_| cells.is_empty()) {
-        let is_wide = frame.layout.bounds.width > 560.0;
-        let phrase = if departed.with_session && is_wide { Phrase::StripWentWith } else { Phrase::Said };
+        let phrase =
+            if departed.with_session && !frame.layout.is_narrow() { Phrase::StripWentWith } else { Phrase::Said };
         cells.push(gone(payload::name(&departed.node), phrase, departed.owner, false));
     }
     cells.extend(recipe.children.iter().map(|node| Cell {

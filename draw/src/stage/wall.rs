@@ -7,6 +7,7 @@ use zooscope_core::view::LinkView;
 use crate::stage::geometry::{Point, Rect, point};
 use crate::stage::layout::Layout;
 use crate::stage::path;
+use crate::stage::way::Way;
 
 /// The wall ends this far from the edge of the stage.
 const MARGIN: f64 = 10.0;
@@ -51,7 +52,11 @@ pub fn pieces(
         .filter_map(|(a, b)| border(sites[a], sites[b], &sites, layout));
     let obstacles = layout.obstacles();
     // One side's ground may be in several parts, and a connection between them must not look cut.
-    let open: Vec<_> = connections.iter().filter(|&&(a, b)| !is_cut(a, b)).map(|&(a, b)| layout.line(a, b)).collect();
+    let open: Vec<_> = connections
+        .iter()
+        .filter(|&&(a, b)| !is_cut(a, b))
+        .flat_map(|&(a, b)| Vec::from_iter(layout.way(a, b).legs()))
+        .collect();
     Some(borders.flat_map(|border| clear_of(border, &obstacles, &open)).collect())
 }
 
@@ -60,10 +65,10 @@ pub fn draw(pieces: &[(Point, Point)]) -> Html {
     html! { <>{ path("wall", outline.clone()) }{ path("wall bricks", outline) }</> }
 }
 
-/// How far along the line from `start` to `end` the wall first stands, as a fraction.
-pub fn crossing(pieces: &[(Point, Point)], start: Point, end: Point) -> Option<f64> {
-    let mut fractions = (0..=40).map(|step| f64::from(step) / 40.0);
-    fractions.find(|&fraction| pieces.iter().any(|&piece| distance(start.towards(end, fraction), piece) < 8.0))
+/// How far along the way the wall first stands.
+pub fn crossing(pieces: &[(Point, Point)], way: &Way) -> Option<f64> {
+    let mut steps = (0..=40).map(|step| way.length() * f64::from(step) / 40.0);
+    steps.find(|&along| pieces.iter().any(|&piece| distance(way.at(along).0, piece) < 8.0))
 }
 
 /// The part of the line halfway between `a` and `b` that no other site is nearer to.

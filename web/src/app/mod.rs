@@ -116,11 +116,10 @@ fn use_panels(driver: &Driver, view: &Rc<View>) -> PanelProps {
     });
     let on_side = use_callback(choice.setter(), |side, choose| choose.set(side));
     let node = if let Some(Side::Inspector(Pick::Node(path))) = &side { Some(path.clone()) } else { None };
-    let pinned = use_mut_ref(|| None);
-    use_effect_with((driver.clone(), node), move |(driver, node)| {
-        if pinned.replace(node.clone()) != *node {
-            driver.change(|player| player.pin(node.clone()));
-        }
+    use_effect_with((driver.clone(), node), |(driver, node)| {
+        let pinned = node.clone().map(|node| driver.change(|player| player.pin(Some(node))));
+        let driver = driver.clone();
+        move || pinned.into_iter().for_each(|()| driver.change(|player| player.pin(None)))
     });
     let tree_of = use_state_eq(|| None);
     let on_tree_of = use_callback(tree_of.setter(), |server, choose| choose.set(server));

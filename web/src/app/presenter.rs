@@ -63,6 +63,7 @@ impl Presenter {
             let turn = [("PageDown", 1), ("PageUp", -1)].into_iter().find(|turn| is_on && turn.0 == event.key());
             if let Some((on_turn, (_, pages))) = on_turn.as_ref().zip(turn) {
                 event.prevent_default();
+                event.stop_propagation();
                 return on_turn.emit(pages);
             }
             let change = match event.key().as_str() {

@@ -12,7 +12,8 @@ const NAME_WIDTH: usize = 16;
 
 #[component]
 pub fn Recipes(PanelProps { driver, view, .. }: &PanelProps) -> Html {
-    let advice = if driver.player().is_sandbox() { Phrase::RecipesEmpty } else { Phrase::RecipesNotYet };
+    let is_invited = driver.player().is_sandbox() && driver.player().timeline().run().is_finished();
+    let advice = if is_invited { Phrase::RecipesEmpty } else { Phrase::RecipesNotYet };
     html! {
         <section class="panel recipes" tabindex="0" aria-label={Phrase::RecipesTitle.text()}>
             if view.recipes.is_empty() {

@@ -13,6 +13,8 @@ const SLICES: usize = 24;
 const TICKS_PER_SLICE: usize = 500;
 /// How far past the last statement something is looked for. It covers any default timeout, and a sweep.
 const PATIENCE: Duration = Duration::seconds(150);
+/// This long without a step ends a burst.
+const LULL: Duration = Duration::seconds(2);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
@@ -58,12 +60,22 @@ impl Player {
         self.work();
     }
 
-    /// Runs on, unwatched, until a command that is under way has ended.
-    pub fn skip_to_answer(&mut self) {
+    /// Runs on, unwatched, to the end of what is under way: a command, a statement, or a burst of steps such as an election.
+    pub fn skip_ahead(&mut self) {
         self.stop_gliding();
         let waiting = unanswered(&self.timeline.view());
         if waiting > 0 {
             self.pursue(Goal::Answer(waiting, self.timeline.moment()));
+        } else if !self.timeline.run().is_finished() && !self.is_sandbox() {
+            self.pursue(Goal::End);
+        } else {
+            let (position, mut time) = (self.timeline.position(), self.timeline.time());
+            let ahead = self.timeline.steps(position + 1..usize::MAX);
+            let burst =
+                ahead.take_while(|step| step.note.time - std::mem::replace(&mut time, step.note.time) < LULL).count();
+            if burst > 0 {
+                self.seek_step(position + burst);
+            }
         }
     }
 

@@ -284,7 +284,7 @@ impl Player {
         self.jump(|timeline| timeline.seek_moment(moment));
         let run = self.timeline.run();
         if let Some(longer) = run.is_finished().then(|| Scenario::parse(&run.cut(moment.time)).ok()).flatten() {
-            *self = Self::new(longer, false);
+            *self = Self { showing: self.showing.choices(), ..Self::new(longer, false) };
             self.jump(|timeline| timeline.seek_moment(moment));
         }
         self.first_step = self.first_step.min(self.told);

@@ -84,6 +84,7 @@ impl Player {
             revision: self.revision + 1,
             stops_at_end: true,
             is_still: self.is_still,
+            showing: self.showing.choices(),
             ..fresh
         };
         (self.sandbox.chaotic, self.sandbox.is_touched) = (false, true);

@@ -46,6 +46,7 @@ impl Player {
     /// The user's settings stay.
     fn exchange(&mut self, other: Self) -> Self {
         let Self { speed, language, is_still, revision, .. } = *self;
-        std::mem::replace(self, Self { speed, language, is_still, revision: revision + 1, ..other })
+        let showing = self.showing.choices();
+        std::mem::replace(self, Self { speed, language, is_still, showing, revision: revision + 1, ..other })
     }
 }

@@ -24,6 +24,11 @@ pub(super) struct Showing {
 }
 
 impl Showing {
+    /// What a player that takes this one's place keeps.
+    pub(super) fn choices(&self) -> Self {
+        Self { detail: self.detail, pinned: self.pinned.clone(), settling: Vec::new() }
+    }
+
     pub(super) fn begin_settling(&mut self, time: Time) {
         if self.settling.iter().all(|settling| settling.0 != time) {
             self.settling.insert(0, (time, 0.0));
@@ -44,10 +49,6 @@ impl Showing {
 impl Player {
     pub fn detail(&self) -> Detail {
         self.showing.detail.unwrap_or_else(|| self.timeline.run().detail())
-    }
-
-    pub fn chosen_detail(&self) -> Option<Detail> {
-        self.showing.detail
     }
 
     /// `None` leaves it to the scenario.

@@ -51,7 +51,7 @@ pub fn Prompt(PromptProps { driver, client, on_focus, speaker, .. }: &PromptProp
             let typed = input.value();
             let (text, said) = match event.key().as_str() {
                 "Enter" if typed.trim().is_empty() => {
-                    driver.change(Player::skip_to_answer);
+                    driver.change(Player::skip_ahead);
                     (String::new(), Vec::new())
                 }
                 "Enter" => match driver.change(|player| submit::submit(player, name.as_deref(), &typed)) {

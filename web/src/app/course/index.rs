@@ -1,14 +1,14 @@
 //! The course's chapters, with the learner's progress.
 
-use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 use zooscope_draw::fill;
 use zooscope_draw::text::{Language, Phrase};
 
 use crate::app::course::library::{self, Entry, Source, use_loaded};
+use crate::app::course::own;
 use crate::app::course::progress::Progress;
 use crate::app::route::Route;
-use crate::browser;
+use crate::browser::{self, Listener};
 use crate::driver::Driver;
 
 #[derive(Properties, PartialEq)]
@@ -22,7 +22,12 @@ pub struct IndexProps {
 pub fn Index(IndexProps { driver, language, go }: &IndexProps) -> Html {
     let home = driver.home().to_owned();
     let syllabus = use_loaded(*language, move |language| library::syllabus(home, language));
-    let (stored, notice) = (use_state(Progress::load), use_state(String::new));
+    let (stored, notice) = (use_state(Progress::load), use_state(|| Ok(String::new())));
+    use_effect_with(stored.setter(), |stored| {
+        let stored = stored.clone();
+        let other_tabs = Listener::new(&browser::window(), "storage", move || stored.set(Progress::load()));
+        move || drop(other_tabs)
+    });
     let syllabus = match syllabus {
         Some(Ok(syllabus)) => syllabus,
         Some(Err(cause)) => return html! { <main class="index"><p class="failure" role="alert">{ cause }</p></main> },
@@ -35,14 +40,18 @@ pub fn Index(IndexProps { driver, language, go }: &IndexProps) -> Html {
         Route::Lesson(Source::Course(entry.name.clone()), step).href()
     };
     let (count, total) = (syllabus.entries.iter().filter(is_solved).count(), syllabus.entries.len());
-    let next = syllabus.entries.iter().find(|entry| !is_solved(entry));
+    let is_begun = |entry: &Entry| progress.of(&entry.name).is_some();
+    let latest = Progress::latest_lesson().and_then(|name| syllabus.position(&name));
+    let latest =
+        latest.filter(|&place| is_begun(&syllabus.entries[place])).or(syllabus.entries.iter().rposition(is_begun));
+    let next = syllabus.entries[latest.unwrap_or(0)..].iter().chain(&syllabus.entries).find(|entry| !is_solved(entry));
     let row = |entry: &Entry| {
         let (class, standing) = match progress.of(&entry.name) {
             Some(standing) if standing.solved => ("done", format!("✓ {}", Phrase::LessonSolved)),
             Some(_) => ("", Phrase::LessonBegun.to_string()),
             None => ("", String::new()),
         };
-        let number = syllabus.position(&entry.name).unwrap_or_default() + 1;
+        let number = syllabus.position(&entry.name).unwrap_or_default();
         html! { <li {class}><a href={href(entry)}><span class="mark">{ number }</span>{ &entry.title }<small>{ standing }</small></a></li> }
     };
     let chapters = syllabus.entries.chunk_by(|a, b| a.chapter == b.chapter).map(|entries| {
@@ -55,34 +64,31 @@ pub fn Index(IndexProps { driver, language, go }: &IndexProps) -> Html {
         let stored = stored.setter();
         move |_| {
             if browser::window().confirm_with_message(Phrase::ProgressResetSure.text()).unwrap_or(false) {
-                Progress::empty().save();
+                Progress::reset();
                 stored.set(Some(Progress::empty()));
             }
         }
     };
     let import = {
-        let (stored, notice, progress) = (stored.setter(), notice.setter(), progress.clone());
+        let (stored, notice) = (stored.setter(), notice.setter());
         move |event| {
-            let (stored, notice, mut progress) = (stored.clone(), notice.clone(), progress.clone());
-            let Some(file) = chosen_files(&event).pop() else { return };
+            let (stored, notice) = (stored.clone(), notice.clone());
+            let Some(file) = own::chosen_files(&event).pop() else { return };
             yew::platform::spawn_local(async move {
                 let Some(other) = library::text_of(&file).await.ok().and_then(|json| Progress::from_json(&json)) else {
-                    return notice.set(fill!(Phrase::ProgressNotOurs, name = file.name()).to_string());
+                    return notice.set(Err(fill!(Phrase::ProgressNotOurs, name = file.name()).to_string()));
                 };
-                progress.merge(other);
-                progress.save();
-                stored.set(Some(progress));
-                notice.set(String::new());
+                let merged = Progress::import(other);
+                let done = merged
+                    .as_ref()
+                    .map(|merged| fill!(Phrase::ProgressImported, name = file.name(), count = merged.solved()));
+                notice.set(Ok(done.map(|words| words.to_string()).unwrap_or_default()));
+                stored.set(merged);
             });
         }
     };
-    let go = go.clone();
-    let open_own = move |event| {
-        let files = chosen_files(&event);
-        if !files.is_empty() {
-            go.emit(Route::Lesson(Source::Files(files.into()), 0));
-        }
-    };
+    let failure =
+        notice.as_ref().err().map(String::as_str).or(stored.is_none().then(|| Phrase::ProgressUnreadable.text()));
     html! {
         <main class="index">
             <div class="summary">
@@ -100,17 +106,10 @@ pub fn Index(IndexProps { driver, language, go }: &IndexProps) -> Html {
                 <button onclick={export}>{ Phrase::ProgressExport.text() }</button>
                 <label class="file">{ Phrase::ProgressImport.text() }<input type="file" accept=".json" onchange={import} /></label>
                 <button onclick={reset}>{ Phrase::ProgressReset.text() }</button>
-                <label class="file" title={Phrase::LessonOwnAbout.text()}>{ Phrase::LessonOwn.text() }<input type="file" multiple=true accept=".md,.zk" onchange={open_own} /></label>
+                { own::chooser(Phrase::LessonOwn, go.clone()) }
             </div>
-            <p class="failure" role="alert">{ if stored.is_none() && notice.is_empty() { Phrase::ProgressUnreadable.text() } else { &notice } }</p>
+            <p role="status">{ notice.as_deref().unwrap_or_default() }</p>
+            <p class="failure" role="alert">{ failure.unwrap_or_default() }</p>
         </main>
     }
-}
-
-/// Clears the field, so that the same files can be chosen again after an edit.
-fn chosen_files(event: &Event) -> Vec<File> {
-    let input: HtmlInputElement = event.target_unchecked_into();
-    let files = input.files().map(|files| (0..files.length()).filter_map(|index| files.get(index)).collect());
-    input.set_value("");
-    files.unwrap_or_default()
 }

@@ -7,6 +7,7 @@ use zooscope_draw::text::{Phrase, problem};
 
 use crate::app::course::challenge::Challenge;
 use crate::app::course::markdown::{self, Node, plain};
+use crate::app::course::mistakes;
 use crate::failure;
 
 pub const PANELS: [&str; 6] = ["tree", "recipes", "code", "console", "logs", "sequence"];
@@ -16,6 +17,8 @@ pub struct Lesson {
     /// The first is the opening, under the lesson's title.
     pub steps: Vec<Step>,
     pub challenge: Option<Challenge>,
+    /// What its author would want to mend, though it opens.
+    pub mistakes: Vec<String>,
     story: String,
 }
 
@@ -47,23 +50,37 @@ impl Lesson {
     /// An error names the file and the line.
     pub fn read(words: &str, story: &str, challenge: Option<&str>) -> Result<Self, String> {
         let story = rehearse(story).map_err(|cause| format!("story.zk: {cause}"))?;
-        let mut lesson = Self { steps: Vec::new(), challenge: None, story: story.text() };
+        let mut lesson = Self { steps: Vec::new(), challenge: None, mistakes: Vec::new(), story: story.text() };
+        up_to_mark(&lesson.story, "start").ok_or_else(|| format!("story.zk: {}", no_mark("start")))?;
+        let mut goal_line = 1;
         for (line, block) in markdown::parse(words) {
-            lesson.add(block, &story).map_err(|cause| format!(".md: {}", problem::on_line(line, &cause)))?;
+            let mistake =
+                mistakes::in_block(&block, lesson.steps.last()).map(|(below, cause)| on_line(line + below, cause));
+            let had_goal = lesson.steps.last().is_some_and(|step| !step.goal.is_empty());
+            lesson.add(block, &story).map_err(|cause| mistake.clone().unwrap_or_else(|| on_line(line, cause)))?;
+            lesson.mistakes.extend(mistake);
+            if !had_goal && lesson.steps.last().is_some_and(|step| !step.goal.is_empty()) {
+                goal_line = line;
+            }
         }
         if lesson.steps.is_empty() {
-            return Err(Phrase::LessonUntitled.to_string());
+            return Err(on_line(1, Phrase::LessonUntitled));
         }
         if lesson.steps.iter().any(|step| step.is_challenge) {
             let text = challenge.ok_or_else(|| fill!(Phrase::LessonLacksFile, name = "challenge.zk").to_string())?;
             let challenge = Challenge::read(text).map_err(|cause| format!("challenge.zk: {cause}"))?;
             let count = challenge.goal.len();
             if lesson.steps.iter().any(|step| !step.goal.is_empty() && step.goal.len() != count) {
-                return Err(fill!(Phrase::LessonGoalWords, count = count).to_string());
+                return Err(on_line(goal_line, fill!(Phrase::LessonGoalWords, count = count)));
             }
             lesson.challenge = Some(challenge);
         }
         Ok(lesson)
+    }
+
+    /// Whether this step comes after the challenge.
+    pub fn is_closing(&self, step: usize) -> bool {
+        self.steps[..step].iter().any(|step| step.is_challenge)
     }
 
     /// The story as far as a step, so that playback can give nothing away.
@@ -77,14 +94,18 @@ impl Lesson {
         let Some(step) = self.steps.last_mut() else {
             let Node::Element("h1", title) = block else { return Err(Phrase::LessonUntitled.to_string()) };
             self.steps.push(Step { title: plain(&title), mark: "start".to_owned(), ..Step::default() });
-            return up_to_mark(&self.story, "start").map(drop).ok_or_else(|| no_mark("start"));
+            return Ok(());
         };
         match block {
             Node::Element("h2", title) => {
                 let (mark, panels) = (step.mark.clone(), opening_panels.unwrap_or_default());
                 self.steps.push(Step { title: plain(&title), mark, panels, ..Step::default() });
             }
-            Node::Element("h3", _) if step.is_challenge => step.sections.push(Vec::new()),
+            Node::Element("h3", title) if step.is_challenge => {
+                // What is said once it is solved must not be given away as the hint.
+                let count = if step.sections.is_empty() && mistakes::says_solved(&title) { 2 } else { 1 };
+                step.sections.extend(vec![Vec::new(); count]);
+            }
             Node::Comment(comment) => {
                 comment.split([';', '；']).try_for_each(|direction| step.direct(direction, story))?;
                 let reach = |mark: &str| up_to_mark(&self.story, mark).map(str::len);
@@ -153,7 +174,12 @@ pub fn rehearse(text: &str) -> Result<Scenario, String> {
 }
 
 pub fn no_mark(name: &str) -> String {
-    fill!(Phrase::NoSuchMark, name = name).to_string()
+    fill!(if name == "start" { Phrase::LessonNoMark } else { Phrase::NoSuchMark }, name = name).to_string()
+}
+
+/// Whoever knows the file's name puts it in front.
+fn on_line(line: usize, cause: impl ToString) -> String {
+    format!(".md: {}", problem::on_line(line, &cause.to_string()))
 }
 
 /// A scenario's text up to and including a mark's line.
@@ -167,7 +193,7 @@ pub fn up_to_mark<'a>(scenario: &'a str, name: &str) -> Option<&'a str> {
     scenario.split_inclusive('\n').any(is_mark).then(|| &scenario[..end])
 }
 
-fn has_task(node: &Node) -> bool {
+pub fn has_task(node: &Node) -> bool {
     match node {
         Node::Element(_, children) => children.first().is_some_and(has_task),
         node => matches!(node, Node::Task(_)),

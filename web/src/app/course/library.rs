@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{File, Response};
+use web_sys::{File, RequestCache, RequestInit, Response};
 use yew::prelude::*;
 use zooscope_core::scenario::{Limit, MAX_BYTES, Problem};
 use zooscope_draw::fill;
@@ -56,8 +56,9 @@ impl Syllabus {
         Self { entries }
     }
 
+    /// The first lesson is number 0.
     pub fn position(&self, name: &str) -> Option<usize> {
-        let by_number = name.trim().parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+        let by_number = name.trim().parse::<usize>().ok();
         let by_name = self.entries.iter().position(|entry| entry.name.eq_ignore_ascii_case(name.trim()));
         by_name.or(by_number.filter(|&index| index < self.entries.len()))
     }
@@ -92,38 +93,64 @@ pub async fn lesson(
             address
         }
         Source::Address(address) => address.clone(),
-        Source::Files(files) => {
-            files.iter().map(File::name).find(|name| name.ends_with(".md")).unwrap_or(wanted.clone())
-        }
+        Source::Files(files) => words_among(files.iter().map(File::name).collect())?,
     };
     let (folder, given) = address.split_at(address.rfind('/').map_or(0, |slash| slash + 1));
-    let read = async |name: &str| match &source {
-        Source::Files(files) => match files.iter().find(|file| file.name() == name) {
-            Some(file) => text_of(file).await,
-            None => Err(fill!(Phrase::LessonLacksFile, name = name).to_string()),
-        },
-        _ => fetch(&format!("{folder}{name}")).await,
+    // `None` if there is no such file.
+    let find = async |name: &str| match &source {
+        Source::Files(files) => Some(text_of(files.iter().find(|file| file.name() == name)?).await),
+        _ => fetch_if_there(&format!("{folder}{name}")).await,
+    };
+    let lacks = |name: &str| match &source {
+        Source::Files(_) => fill!(Phrase::LessonLacksFile, name = name).to_string(),
+        _ => cannot_load(&format!("{folder}{name}")),
     };
     // A lesson of one's own need not be in both languages.
-    let translation = if ["en.md", "zh.md"].contains(&given) { read(&wanted).await.ok() } else { None };
-    let (name, words) = match translation {
-        Some(words) => (&*wanted, words),
-        None => (given, read(given).await?),
+    let translation = if ["en.md", "zh.md"].contains(&given) { find(&wanted).await } else { None };
+    let (name, words, unread) = match translation {
+        Some(Ok(words)) => (&*wanted, words, None),
+        other => (given, find(given).await.ok_or_else(|| lacks(given))??, other.and_then(Result::err)),
     };
-    let story = read("story.zk").await?;
-    let challenge = if words.contains("challenge") { read("challenge.zk").await.ok() } else { None };
+    let story = find("story.zk").await.ok_or_else(|| lacks("story.zk"))??;
+    let challenge = if words.to_ascii_lowercase().contains("challenge") { find("challenge.zk").await } else { None };
     language.speak();
-    let lesson = Lesson::read(&words, &story, challenge.as_deref());
-    Ok((
-        lesson.map_err(|cause| cause.strip_prefix(".md").map_or(cause.clone(), |rest| format!("{name}{rest}")))?,
-        place,
-    ))
+    let named = |cause: String| cause.strip_prefix(".md").map_or(cause.clone(), |rest| format!("{name}{rest}"));
+    let mut lesson = match challenge {
+        Some(Err(cause)) => Lesson::read(&words, &story, None).map_err(|_| cause)?,
+        text => Lesson::read(&words, &story, text.and_then(Result::ok).as_deref()).map_err(named)?,
+    };
+    lesson.mistakes = unread.into_iter().chain(lesson.mistakes.into_iter().map(named)).collect();
+    Ok((lesson, place))
+}
+
+/// Which of the chosen files has the lesson's words.
+fn words_among(mut names: Vec<String>) -> Result<String, String> {
+    names.retain(|name| name.to_ascii_lowercase().ends_with(".md"));
+    if let Some(usual) = names.iter().find(|name| ["en.md", "zh.md"].contains(&name.as_str())) {
+        return Ok(usual.clone());
+    }
+    let others: Vec<&String> = names.iter().filter(|name| !name.to_ascii_lowercase().starts_with("readme")).collect();
+    match (&others[..], names.first()) {
+        (&[name], _) | (&[], Some(name)) => Ok(name.clone()),
+        ([], None) => Err(Phrase::LessonNoWords.to_string()),
+        _ => Err(fill!(Phrase::LessonWhichFile, name = names.join(", ")).to_string()),
+    }
 }
 
 async fn fetch(address: &str) -> Result<String, String> {
-    let response = window().fetch_with_str(address).await.map(JsValue::unchecked_into::<Response>);
-    let buffer = response.ok().filter(Response::ok).and_then(|response| response.array_buffer().ok());
-    decode(address, buffer.ok_or_else(|| fill!(Phrase::CannotLoad, name = address).to_string())?).await
+    fetch_if_there(address).await.ok_or_else(|| cannot_load(address))?
+}
+
+async fn fetch_if_there(address: &str) -> Option<Result<String, String>> {
+    // A teacher who has mended a file must not be given the old one.
+    let options = RequestInit::new();
+    options.set_cache(RequestCache::NoCache);
+    let response = window().fetch_with_str_and_init(address, &options).await.map(JsValue::unchecked_into::<Response>);
+    Some(decode(address, response.ok().filter(Response::ok)?.array_buffer().ok()?).await)
+}
+
+fn cannot_load(name: &str) -> String {
+    fill!(Phrase::CannotLoad, name = name).to_string()
 }
 
 pub async fn text_of(file: &File) -> Result<String, String> {
@@ -134,11 +161,14 @@ pub async fn text_of(file: &File) -> Result<String, String> {
 }
 
 async fn decode(name: &str, buffer: Promise) -> Result<String, String> {
-    let bytes = Uint8Array::new(&buffer.await.map_err(|_| fill!(Phrase::CannotLoad, name = name).to_string())?);
+    let bytes = Uint8Array::new(&buffer.await.map_err(|_| cannot_load(name))?);
     if bytes.length() as usize > MAX_BYTES {
         return Err(too_large(name));
     }
-    String::from_utf8(bytes.to_vec()).map_err(|_| format!("{name}: {}", Phrase::NotUtf8))
+    String::from_utf8(bytes.to_vec()).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        format!("{name}: {}", problem::on_line(line, Phrase::NotUtf8.text()))
+    })
 }
 
 fn too_large(name: &str) -> String {

@@ -1,10 +1,13 @@
 //! The course. Lessons are data, in `www/lessons/`.
 
+mod attempt;
 mod challenge;
 mod index;
 mod lesson;
 mod library;
 mod markdown;
+mod mistakes;
+mod own;
 mod page;
 mod progress;
 #[cfg(test)]

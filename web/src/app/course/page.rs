@@ -11,6 +11,7 @@ use crate::app::course::lesson::{Lesson, Step};
 use crate::app::course::library::{self, Source, Syllabus, use_loaded};
 use crate::app::course::progress::Progress;
 use crate::app::course::words::Words;
+use crate::app::course::{attempt, own};
 use crate::app::route::Route;
 use crate::app::{buttons, console, goto, presenter, pseudocode, sheet, use_panels};
 use crate::driver::Driver;
@@ -43,18 +44,35 @@ pub struct LessonProps {
 #[component]
 pub fn LessonPage(LessonProps { driver, view, source, step, go, .. }: &LessonProps) -> Html {
     let (home, language) = (driver.home().to_owned(), driver.player().language());
-    let result =
-        use_loaded((language, source.clone()), move |(language, source)| library::lesson(home, language, source));
+    let tries = use_state(|| 0);
+    let result = use_loaded((language, source.clone(), *tries), move |(language, source, _)| {
+        library::lesson(home, language, source)
+    });
+    let reload = Callback::from(move |()| tries.set(*tries + 1));
     use_effect_with((driver.clone(), result.clone().map(Result::err)), |(driver, outcome)| {
         outcome.iter().for_each(|failure| driver.report_lesson(failure.as_deref()))
     });
     match result {
         Some(Ok(loaded)) => {
-            let (index, source) = (loaded.0.steps.len().saturating_sub(1).min(*step), source.clone());
-            let on_step = go.reform(move |step| Route::Lesson(source.clone(), step));
-            html! { <Classroom driver={driver.clone()} view={view.clone()} frame={Frame} {loaded} {index} {on_step} /> }
+            let (lesson, origin) = (&loaded.0, source.clone());
+            let index = lesson.steps.len().saturating_sub(1).min(*step);
+            let on_step = go.reform(move |step| Route::Lesson(origin.clone(), step));
+            // Mended scenarios need a new stage, and another language does not.
+            let key = [
+                lesson.story_to(lesson.steps.len() - 1),
+                lesson.challenge.as_ref().map_or("", |challenge| &challenge.solved),
+            ]
+            .concat();
+            html! {
+                <>
+                    <div key="mistakes">{ (!lesson.mistakes.is_empty()).then(|| own::mistakes(&lesson.mistakes, source, go, &reload)) }</div>
+                    <Classroom {key} driver={driver.clone()} view={view.clone()} frame={Frame} loaded={loaded.clone()} {index} {on_step} />
+                </>
+            }
         }
-        Some(Err(cause)) => html! { <main class="index"><p class="failure" role="alert">{ cause }</p></main> },
+        Some(Err(cause)) => html! {
+            <main class="index"><div class="summary"><h2>{ Phrase::LessonFailed.text() }</h2></div>{ own::mistakes(&[cause], source, go, &reload) }</main>
+        },
         None => html! { <main class="index" /> },
     }
 }
@@ -102,6 +120,14 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
         }
     });
 
+    let scenario = driver.player().timeline().run().scenario().clone();
+    use_effect_with((Rc::as_ptr(&scenario), is_set && matches!(mode, Mode::Challenge(_))), {
+        let loaded = loaded.clone();
+        move |&(_, is_attempt)| {
+            loaded.0.challenge.iter().filter(|_| is_attempt).for_each(|challenge| attempt::keep(challenge, &scenario))
+        }
+    });
+
     let is_free = matches!(mode, Mode::WhatIf | Mode::Challenge(_));
     let pointed: Rc<[_]> = step
         .pointed_hosts
@@ -119,7 +145,7 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
     let on_turn = on_step.reform(move |pages| index.saturating_add_signed(pages).min(last));
     let present = if presenter.is_on { Phrase::PresentEnd } else { Phrase::Present };
     html! {
-        <main class={classes!("lesson", beside.is_empty().then_some("plain"), is_free.then_some("free"), presenter.is_on.then_some("presented"))}
+        <main class={classes!("lesson", beside.is_empty().then_some("plain"), is_free.then_some("free"), loaded.0.is_closing(index).then_some("closing"), presenter.is_on.then_some("presented"))}
             ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(&panel, Some(on_turn))}>
             <Words panel={panel.clone()} loaded={loaded.clone()} {index} {mode} {is_solved} is_playing={driver.player().is_playing()}
                 on_step={on_step.clone()} {on_mode} />
@@ -146,9 +172,12 @@ fn set_stage(player: &mut Player, lesson: &Lesson, index: usize, mode: Mode, is_
     let scenario = |text: &str| Scenario::parse(text).expect("a scenario that was read can be read up to a mark");
     match (mode, &lesson.challenge) {
         (Mode::WhatIf, _) => player.leave_script(),
-        (Mode::Challenge(_), Some(challenge)) => {
+        (Mode::Challenge(tries), Some(challenge)) => {
             player.perform(scenario(&challenge.setup), "start", false);
             let judge = challenge.judge(player.timeline().run());
+            if let Some(kept) = attempt::kept(challenge).filter(|_| tries == 0) {
+                player.perform(kept, "start", false);
+            }
             player.leave_script();
             return Some(judge);
         }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::browser;
 
 const KEY: &str = "progress";
+/// The folder of the lesson seen last. It is about this browser, and is not exported.
+const LATEST: &str = "lesson";
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,13 +35,24 @@ impl Progress {
         Self { version: VERSION, lessons: BTreeMap::new() }
     }
 
-    /// Reads afresh, since another tab may have written.
+    /// Reads afresh, since another tab may have written. `None` if what is stored cannot be read, and so must stay.
+    fn change(change: impl FnOnce(&mut Self)) -> Option<Self> {
+        let mut progress = Self::load()?;
+        change(&mut progress);
+        progress.save();
+        Some(progress)
+    }
+
     pub fn record(lesson: &str, step: usize, solved: bool) {
-        if let Some(mut progress) = Self::load() {
+        browser::remember(LATEST, lesson);
+        Self::change(|progress| {
             let standing = progress.lessons.entry(lesson.to_owned()).or_default();
             *standing = Standing { step, solved: solved || standing.solved };
-            progress.save();
-        }
+        });
+    }
+
+    pub fn latest_lesson() -> Option<String> {
+        browser::remembered(LATEST)
     }
 
     pub fn of(&self, lesson: &str) -> Option<Standing> {
@@ -47,14 +60,24 @@ impl Progress {
     }
 
     /// Keeps the further of the two in each lesson.
-    pub fn merge(&mut self, other: Self) {
-        for (lesson, theirs) in other.lessons {
-            let ours = self.lessons.entry(lesson).or_default();
-            *ours = Standing { step: ours.step.max(theirs.step), solved: ours.solved || theirs.solved };
-        }
+    pub fn import(other: Self) -> Option<Self> {
+        Self::change(|progress| {
+            for (lesson, theirs) in other.lessons {
+                let ours = progress.lessons.entry(lesson).or_default();
+                *ours = Standing { step: ours.step.max(theirs.step), solved: ours.solved || theirs.solved };
+            }
+        })
     }
 
-    pub fn save(&self) {
+    pub fn reset() {
+        Self::empty().save();
+    }
+
+    pub fn solved(&self) -> usize {
+        self.lessons.values().filter(|standing| standing.solved).count()
+    }
+
+    fn save(&self) {
         browser::remember(KEY, &self.to_json());
     }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use web_sys::Element;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, recipe};
@@ -37,20 +38,23 @@ pub fn Words(props: &WordsProps) -> Html {
     let (step, count) = (&lesson.steps[index], lesson.steps.len());
     let (answers, has_glossary, body) =
         (use_state(BTreeMap::<usize, usize>::new), use_state_eq(|| false), use_node_ref());
-    let answer = answers.get(&index).copied();
-    use_effect_with((index, *has_glossary, answer, props.is_solved, *mode), {
-        let body = body.clone();
-        // What has just appeared is at the end.
-        move |&(_, has_glossary, answer, is_solved, mode)| {
-            let is_at_end =
-                !has_glossary && (answer.is_some() || is_solved || mode == Mode::Solution || mode == Mode::WhatIf);
-            let Some(body) = body.cast::<Element>() else { return };
-            body.set_scroll_top(if is_at_end { body.scroll_height() } else { 0 });
-            if is_solved {
-                reveal(&body);
+    let (answer, has_hint) = (answers.get(&index).copied(), use_state_eq(|| false));
+    use_effect_with(
+        (index, *has_glossary, answer.or((*has_hint && step.is_challenge).then_some(0)), props.is_solved, *mode),
+        {
+            let body = body.clone();
+            // What has just appeared is at the end.
+            move |&(_, has_glossary, answer, is_solved, mode)| {
+                let is_at_end =
+                    !has_glossary && (answer.is_some() || is_solved || mode == Mode::Solution || mode == Mode::WhatIf);
+                let Some(body) = body.cast::<Element>() else { return };
+                body.set_scroll_top(if is_at_end { body.scroll_height() } else { 0 });
+                if is_solved {
+                    reveal(&body);
+                }
             }
-        }
-    });
+        },
+    );
     let on_answer = Callback::from(move |choice| {
         answers.set(answers.iter().map(|(&at, &old)| (at, old)).chain([(index, choice)]).collect())
     });
@@ -66,6 +70,14 @@ pub fn Words(props: &WordsProps) -> Html {
         })
     };
     let must_answer = !step.choices.is_empty() && answer.is_none();
+    // A disabled button would drop the focus. This one hands it to the first choice.
+    let to_choices = Callback::from({
+        let body = body.clone();
+        move |_| {
+            let first = body.cast::<Element>().and_then(|body| body.query_selector(".choice button").ok()?);
+            first.map(|first| first.unchecked_into::<HtmlElement>().focus());
+        }
+    });
     let onward = place.as_ref().filter(|_| owns_page(&panel.driver)).map(|(syllabus, place)| {
         match syllabus.entries.get(place + 1) {
             Some(next) => (Route::Lesson(Source::Course(next.name.clone()), 0), Phrase::LessonNext),
@@ -78,7 +90,7 @@ pub fn Words(props: &WordsProps) -> Html {
                 class={classes!((dot <= index).then_some("reached"))} onclick={go_to(dot)} />
         }
     });
-    let number = place.as_ref().map(|(_, place)| fill!(Phrase::LessonNumber, count = place + 1).to_string());
+    let number = place.as_ref().map(|(_, place)| fill!(Phrase::LessonNumber, count = place).to_string());
     let name = [number, (index > 0).then(|| lesson.steps[0].title.clone())]
         .into_iter()
         .flatten()
@@ -88,7 +100,7 @@ pub fn Words(props: &WordsProps) -> Html {
         <section class="panel words" aria-label={lesson.steps[0].title.clone()}>
             <div class="heading">
                 <p class="quiet">{ name }</p>
-                <button class="link" aria-pressed={has_glossary.to_string()} onclick={glossary}>{ if *has_glossary { Phrase::LessonReturn } else { Phrase::LessonGlossary }.text() }</button>
+                <button class="link" aria-pressed={has_glossary.to_string()} onclick={glossary}>{ if *has_glossary { Phrase::LessonGlossaryClose } else { Phrase::LessonGlossary }.text() }</button>
             </div>
             <div class="dots">{ for dots }</div>
             <div class="body prose" ref={body} tabindex="0" aria-live="polite">
@@ -100,13 +112,21 @@ pub fn Words(props: &WordsProps) -> Html {
                     if *mode == Mode::WhatIf {
                         <p class="aside">{ fill!(Phrase::WhatIfAbout).html() }</p>
                     } else if let Some(challenge) = lesson.challenge.as_ref().filter(|_| step.is_challenge) {
-                        { attempt(props, step, challenge) }
+                        { attempt(props, step, challenge, *has_hint) }
                     } else {
                         { prediction(step, answer, &on_answer) }
                     }
                 }
             </div>
             if *mode == Mode::Story { { cue(props, step) } }
+            if matches!(mode, Mode::Challenge(_)) && !props.is_solved {
+                <div class="help">
+                    if step.sections.first().is_some_and(|hint| !hint.is_empty()) {
+                        <button aria-expanded={has_hint.to_string()} onclick={move |_| has_hint.set(!*has_hint)}>{ Phrase::ChallengeHint.text() }</button>
+                    }
+                    <button onclick={on_mode.reform(|_| Mode::Solution)}>{ Phrase::ChallengeSolution.text() }</button>
+                </div>
+            }
             <div class="way">
                 if *mode == Mode::WhatIf {
                     <button class="primary" onclick={on_mode.reform(|_| Mode::Story)}>{ Phrase::LessonReturn.text() }</button>
@@ -114,16 +134,17 @@ pub fn Words(props: &WordsProps) -> Html {
                     <button disabled={index == 0} onclick={go_to(index.saturating_sub(1))}>{ Phrase::LessonBack.text() }</button>
                     if step.is_challenge {
                         <button onclick={on_mode.reform({
-                            let tries = if let Mode::Challenge(tries) = *mode { tries + 1 } else { 0 };
+                            let tries = if let Mode::Challenge(tries) = *mode { tries + 1 } else { 1 };
                             move |_| Mode::Challenge(tries)
                         })}>{ Phrase::ChallengeAgain.text() }</button>
                     } else {
                         <button onclick={on_mode.reform(|_| Mode::WhatIf)}>{ Phrase::WhatIf.text() }</button>
                     }
                     if index + 1 < count {
-                        <button class="primary" disabled={must_answer} onclick={go_to(index + 1)}>{ if must_answer { Phrase::LessonChoose } else { Phrase::LessonOn }.text() }</button>
+                        <button class={classes!("onward", (!step.is_challenge || props.is_solved).then_some("primary"))} aria-disabled={must_answer.then_some("true")}
+                            onclick={if must_answer { to_choices } else { go_to(index + 1) }}>{ if must_answer { Phrase::LessonChoose } else { Phrase::LessonOn }.text() }</button>
                     } else if let Some((route, name)) = onward {
-                        <a class={classes!("call", props.is_solved.then_some("primary"))} href={route.href()}>{ name.text() }</a>
+                        <a class={classes!("call", "onward", (!step.is_challenge || props.is_solved).then_some("primary"))} href={route.href()}>{ name.text() }</a>
                     }
                 }
             </div>
@@ -176,7 +197,7 @@ fn prediction(step: &Step, answer: Option<usize>, on_answer: &Callback<usize>) -
     choices.collect()
 }
 
-fn attempt(props: &WordsProps, step: &Step, challenge: &Challenge) -> Html {
+fn attempt(props: &WordsProps, step: &Step, challenge: &Challenge, has_hint: bool) -> Html {
     let player = props.panel.driver.player();
     let section = |index: usize| step.sections.get(index).map(|nodes| draw(nodes));
     let goal = challenge.goal.iter().enumerate().map(|(index, (probe, text))| {
@@ -194,8 +215,7 @@ fn attempt(props: &WordsProps, step: &Step, challenge: &Challenge) -> Html {
                 <div class="aside"><b>{ Phrase::ChallengeOneWay.text() }</b><pre>{ challenge.solution() }</pre>{ section(1) }</div>
             } else {
                 <p class="quiet how">{ fill!(Phrase::ChallengeHow).html() }</p>
-                if let Some(hint) = section(0) { <details><summary>{ Phrase::ChallengeHint.text() }</summary>{ hint }</details> }
-                <button onclick={props.on_mode.reform(|_| Mode::Solution)}>{ Phrase::ChallengeSolution.text() }</button>
+                if has_hint { <div class="aside hint"><b>{ Phrase::ChallengeHint.text() }</b>{ section(0) }</div> }
             }
         </>
     }

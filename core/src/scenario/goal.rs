@@ -64,7 +64,7 @@ impl GoalItem {
     }
 
     /// Whether this moment is as the item wants it, whatever came before.
-    pub fn holds(&self, run: &Run) -> bool {
+    pub(super) fn holds(&self, run: &Run) -> bool {
         self.groups.iter().any(|group| group.iter().all(|probe| probe.holds(run))) != (self.when == When::Never)
     }
 

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 
 use yew::prelude::*;
+use zooscope_core::scenario::Detail;
 use zooscope_core::view::{ClientView, Exchange};
 use zooscope_core::{Answer, Duration, KeeperState, Power, Response};
 
@@ -16,7 +17,10 @@ const LINE: f64 = 14.2;
 
 /// Returns its accessible name too.
 pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
-    let (belief, class) = label::belief(client);
+    let (mut belief, class) = label::belief(client);
+    if frame.inside.detail == Detail::Plain && client.awaiting.is_some_and(|op| belief.contains(op)) {
+        belief = Phrase::AwaitsAnswer.to_string();
+    }
     let left = match client.lease {
         _ if client.session_ended || client.session.is_none() => 0.0,
         Some(lease) => 1.0 - lease.fraction(frame.time),
@@ -30,7 +34,7 @@ pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
     let mut face = vec![circle("face", Point::default(), 9.0), text("initial", 0.0, 4.0, marks::initial(&client.name))];
     face.extend((left > 0.0).then(|| path(if left < 0.3 { "lease low" } else { "lease" }, arc(11.5, left))));
     let mut parts = vec![
-        rect("halo", body.grown(4.0), 17.0),
+        rect("halo", body.grown(2.5), 15.5),
         rect("body", body, 13.0),
         placed("", point(edge + 15.0, top + 14.5), face),
         Font::Bold.write(

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use zooscope_core::scenario::Detail;
 use zooscope_core::{Host, ServerId, TimerKind};
 
 use crate::fill;
@@ -61,7 +62,9 @@ pub fn draw(frame: &Frame, has_wall: bool, taken: &mut Vec<Rect>) -> Html {
         parts.push(line(class, from, to));
     }
 
-    let is_up = |host: Host| host.server().is_none_or(|server| view.servers[server.index()].state.is_some());
+    let is_closed = frame.inside.detail == Detail::Client;
+    let is_up =
+        |host: Host| is_closed || host.server().is_none_or(|server| view.servers[server.index()].state.is_some());
     for link in view.links.iter().filter(|link| frame.shows(link.from, link.to) && is_up(link.from) && is_up(link.to)) {
         // A cut between a client and a server that it does not use would only be clutter.
         let in_use = |client, server| match (client, server) {

@@ -73,7 +73,7 @@ fn tail(frame: &Frame, contents: &ServerContents, room: f64) -> Vec<Chip> {
     };
     let discarded = contents.discarded.iter().rev().take(2).map(|txn| entry(txn, "discarded"));
     let logged = contents.log.iter().rev().map(|(txn, held)| entry(txn, class(*held)));
-    let snapshot = (contents.log.is_empty() && contents.snapshot.counter > 0)
+    let snapshot = (contents.log.is_empty() && contents.snapshot != Zxid::default())
         .then(|| chip(contents.snapshot, "committed", Phrase::ChipSnapshot.to_string()));
     let mut left = room + GAP;
     let fits = |chip: &Chip| {

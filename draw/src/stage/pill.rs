@@ -1,8 +1,9 @@
 //! What a message says: its name, and the data that it carries.
 
 use yew::prelude::*;
+use zooscope_core::scenario::Detail;
 use zooscope_core::view::{Carried, MessageView};
-use zooscope_core::{MessageKind, ServerState};
+use zooscope_core::{MessageKind, Op, Read, ServerState, Write};
 
 use crate::stage::geometry::{Rect, point};
 use crate::stage::lettering::Font;
@@ -63,7 +64,15 @@ fn words(message: &MessageView, frame: &Frame) -> (String, String) {
         },
         (_, MessageView { event: Some(event), .. }) => (format!("{event:?}"), Phrase::PillNoValue.to_string()),
         (Some(Carried::Txn(txn)), _) => (name, payload::txn(txn, names)),
-        (Some(Carried::Request(op)), _) => (op.name().to_owned(), payload::request(op)),
+        (Some(Carried::Request(op)), _) => {
+            let name = match **op {
+                _ if frame.inside.detail != Detail::Plain => op.name(),
+                Op::Write(Write::SetData { .. }) => Phrase::PillWrite.text(),
+                Op::Read(Read::GetData { .. }) => Phrase::PillRead.text(),
+                _ => op.name(),
+            };
+            (name.to_owned(), payload::request(op))
+        }
         (Some(Carried::Reply(outcome)), _) => (Phrase::Reply.to_string(), payload::reply(outcome)),
         _ if matches!(kind, MessageKind::Vote | MessageKind::Reply | MessageKind::Connect) || message.op.is_some() => {
             (label::message(message), String::new())

@@ -77,7 +77,7 @@ fn shell(body: Rect) -> Vec<Html> {
     let side = px(HEADER - 9.0);
     let header = format!("M{}v-{side}a9 9 0 0 1 9 -9h{inner}a9 9 0 0 1 9 9v{side}Z", corner.pair());
     vec![
-        rect("halo", body.grown(4.0), 13.0),
+        rect("halo", body.grown(2.5), 11.5),
         rect("backing", body, 9.0),
         path("header", header),
         rect("body", body, 9.0),

@@ -16,11 +16,21 @@ const WORRYING: f64 = 0.16;
 pub fn draw(server: &ServerView, frame: &Frame, body: Rect) -> Html {
     let timer = timer(server, frame.time);
     let (class, words) = match (&timer, server.ballot.zip(frame.server(server.id))) {
-        (_, Some((_, contents))) => {
+        (_, Some((ballot, contents))) => {
             let round = fill!(Phrase::NoteRound, round = contents.round).to_string();
             let last_wait = server.timers.iter().any(|timer| timer.kind == TimerKind::Finalize);
-            ("note", format!("{round} · {}", if last_wait { Phrase::NoteLastWait } else { Phrase::NotServing }))
+            let count = contents.ballots.iter().filter(|&&backs| backs == Some(ballot.backs)).count();
+            let words = match &timer {
+                _ if last_wait => format!("{round} · {}", Phrase::NoteLastWait),
+                // Every vote has come that is going to.
+                Some(("election", ..)) if count < frame.view.quorum.into() => {
+                    fill!(Phrase::NoteTooFew, count = count, quorum = frame.view.quorum).to_string()
+                }
+                _ => format!("{round} · {}", Phrase::NotServing),
+            };
+            ("note", words)
         }
+        _ if server.state == Some(ServerState::Looking) => ("note", Phrase::NotServing.to_string()),
         _ if server.disk_held => ("note alarm", Phrase::DiskStuck.to_string()),
         _ if is_deposed(server, frame) => ("note alarm", Phrase::NoteDeposed.to_string()),
         (Some((tone, _, words)), _) => {
@@ -73,7 +83,6 @@ fn phase(server: &ServerView, frame: &Frame) -> String {
         frame.server(server.id).and_then(|contents| contents.log.last()).is_some_and(|last| last.1 == Held::Logged);
     let phrase = match server.phase {
         None => Phrase::DiskKept,
-        Some(Phase::Election) => Phrase::NoLeader,
         Some(Phase::Discovery | Phase::Synchronization) if frame.is_plain() => Phrase::NoteCatchingUp,
         Some(Phase::Discovery) => Phrase::Discovering,
         Some(Phase::Synchronization) => Phrase::Syncing,

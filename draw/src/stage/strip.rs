@@ -41,8 +41,8 @@ pub fn draw(recipe: &RecipeView, frame: &Frame, place: Rect) -> Html {
     let mut cells = if has_key(recipe.kind) { queue(recipe, &runners, frame) } else { copies(recipe, &runners, frame) };
     let (fitting, unlisted) =
         (((room + GAP) / (CELL_MIN + GAP)) as usize, recipe.count.saturating_sub(recipe.children.len()));
-    if cells.len() > fitting && cells[0].class == "gone" && !cells[0].has_key {
-        cells.remove(0);
+    if cells.len() > fitting {
+        cells.retain(|cell| cell.class != "gone" || cell.has_key);
     }
     if cells.len() + unlisted > fitting {
         let more = cells.drain((fitting.max(2) - 1).min(cells.len())..).count() + unlisted;
@@ -111,12 +111,8 @@ fn queue(recipe: &RecipeView, runners: &[Runner], frame: &Frame) -> Vec<Cell> {
             gone(part.node.as_ref().map(payload::name).unwrap_or_default(), Phrase::StripNodeGone, client.id, true)
         })
         .collect();
-    let departed = frame.contents.departed.iter().find(|departed| departed.node.parent() == recipe.path);
-    if let Some(departed) = departed.filter(|_| cells.is_empty()) {
-        let phrase =
-            if departed.with_session && !frame.layout.is_narrow() { Phrase::StripWentWith } else { Phrase::Said };
-        cells.push(gone(payload::name(&departed.node), phrase, departed.owner, false));
-    }
+    let departed =
+        frame.contents.departed.iter().find(|departed| departed.node.parent() == recipe.path && cells.is_empty());
     cells.extend(recipe.children.iter().map(|node| Cell {
         class: "",
         title: payload::name(&node.path),
@@ -125,6 +121,15 @@ fn queue(recipe: &RecipeView, runners: &[Runner], frame: &Frame) -> Vec<Cell> {
         node: Some(node.path.clone()),
         has_key: runners.iter().any(|runner| runner.1.is_first && is_at(runner, node)),
     }));
+    if let Some(departed) = departed {
+        let is_ahead = |node: &&Entry| sequence(&node.path) < sequence(&departed.node);
+        let phrase =
+            if departed.with_session && !frame.layout.is_narrow() { Phrase::StripWentWith } else { Phrase::Said };
+        cells.insert(
+            recipe.children.iter().filter(is_ahead).count(),
+            gone(payload::name(&departed.node), phrase, departed.owner, false),
+        );
+    }
     // Those who race for one name wait with no node of their own.
     let herd = runners.iter().filter(|(_, part)| {
         part.line == Line::Wait
@@ -137,7 +142,20 @@ fn queue(recipe: &RecipeView, runners: &[Runner], frame: &Frame) -> Vec<Cell> {
         owner: Some(client.id),
         ..Cell::default()
     }));
+    let kept = recipe.stored.iter().rfind(|write| write.accepted);
+    cells.extend(kept.map(|write| Cell {
+        class: "store",
+        title: write.value.clone(),
+        words: Phrase::StripStore.to_string(),
+        ..Cell::default()
+    }));
     cells
+}
+
+/// The digits at the end of a node's name. They are all of one length.
+fn sequence(node: &Path) -> &str {
+    let name = node.name();
+    &name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
 }
 
 /// What each reader has, and then what the servers have.

@@ -54,6 +54,8 @@ pub fn txn(txn: &Txn, names: &Names) -> String {
 /// Shorter still: the value alone, where there is one.
 pub fn entry(txn: &Txn, names: &Names) -> String {
     match &txn.body {
+        // Its data is only the address that Curator leaves there.
+        TxnBody::Create { path, lifetime: Lifetime::Ephemeral, .. } if label::numbered(path).is_some() => name(path),
         TxnBody::Create { data: Some(bytes), .. } | TxnBody::SetData { data: Some(bytes), .. } if !bytes.is_empty() => {
             value(Some(bytes))
         }
@@ -66,6 +68,9 @@ pub fn request(op: &Op) -> String {
         Op::Write(Write::Create { path, mode, .. }) if mode.sequential => label::node(path),
         Op::Write(Write::Create { path: target, mode, .. }) if mode.lifetime == Lifetime::Ephemeral => path(target),
         Op::Write(Write::Create { path, data, .. } | Write::SetData { path, data, .. }) => node(path, data.as_deref()),
+        Op::Write(Write::Multi(writes)) => {
+            writes.last().map(|last| request(&Op::Write(last.clone()))).unwrap_or_default()
+        }
         _ => op.path().map(path).unwrap_or_default(),
     }
 }

@@ -14,6 +14,8 @@ pub struct Challenge {
     pub solved: String,
     /// Each item, with its text.
     pub goal: Vec<(GoalItem, String)>,
+    /// The goal's first line, if the set-up alone meets it.
+    pub met_at_start: Option<usize>,
 }
 
 impl Challenge {
@@ -29,7 +31,7 @@ impl Challenge {
         if lines.is_empty() || solved.len() < setup.len() {
             return Err(Phrase::LessonBadGoal.to_string());
         }
-        let stage = Timeline::new(parse(setup)?);
+        let mut stage = Timeline::new(parse(setup)?);
         let item = |&(number, line): &(usize, &str)| {
             let item = GoalItem::parse(line, stage.run()).map_err(|cause| match cause {
                 Problem::Unknown { what: "statement", .. } => problem::on_line(number, Phrase::LessonBadGoal.text()),
@@ -39,7 +41,11 @@ impl Challenge {
             Ok((item, words.split(" #").next().unwrap_or(words).trim().to_owned()))
         };
         let goal = lines.iter().map(item).collect::<Result<_, String>>()?;
-        let challenge = Self { setup: setup.to_owned(), solved: solved.to_owned(), goal };
+        let mut challenge = Self { setup: setup.to_owned(), solved: solved.to_owned(), goal, met_at_start: None };
+        stage.seek_end();
+        let mut idle = challenge.judge(stage.run());
+        stage.advance();
+        challenge.met_at_start = idle.is_met_by(stage.run()).then_some(lines[0].0);
 
         // A run passes over `goal` lines, so the rehearsal has not tried them.
         let mut solution = Timeline::new(parse(&text)?);

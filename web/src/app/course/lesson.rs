@@ -73,6 +73,8 @@ impl Lesson {
             if lesson.steps.iter().any(|step| !step.goal.is_empty() && step.goal.len() != count) {
                 return Err(on_line(goal_line, fill!(Phrase::LessonGoalWords, count = count)));
             }
+            let idle = challenge.met_at_start.map(|line| problem::on_line(line, Phrase::LessonMetAtStart.text()));
+            lesson.mistakes.extend(idle.map(|cause| format!("challenge.zk: {cause}")));
             lesson.challenge = Some(challenge);
         }
         Ok(lesson)

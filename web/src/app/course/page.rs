@@ -109,8 +109,12 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
         }
     });
     let is_set = *shown.borrow() == Some((index, mode));
-    let is_solved =
-        is_set && judge.borrow_mut().as_mut().is_some_and(|judge| judge.is_met_by(driver.player().timeline().run()));
+    let standings =
+        judge.borrow_mut().as_mut().filter(|_| is_set).map(|judge| judge.standings(driver.player().timeline().run()));
+    let standings = standings.unwrap_or_default();
+    let is_solved = is_set
+        && matches!(mode, Mode::Challenge(_))
+        && judge.borrow_mut().as_mut().is_some_and(|judge| judge.is_met_by(driver.player().timeline().run()));
     use_effect_with((index, is_solved), {
         let loaded = loaded.clone();
         move |&(index, is_solved)| {
@@ -147,7 +151,7 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
     html! {
         <main class={classes!("lesson", beside.is_empty().then_some("plain"), is_free.then_some("free"), loaded.0.is_closing(index).then_some("closing"), presenter.is_on.then_some("presented"))}
             ref={presenter.root.clone()} tabindex="-1" onkeydown={presenter.on_key(&panel, Some(on_turn))}>
-            <Words panel={panel.clone()} loaded={loaded.clone()} {index} {mode} {is_solved} is_playing={driver.player().is_playing()}
+            <Words panel={panel.clone()} loaded={loaded.clone()} {index} {mode} {is_solved} {standings} is_playing={driver.player().is_playing()}
                 on_step={on_step.clone()} {on_mode} />
             <div class="middle">
                 <div class="panel main">
@@ -181,7 +185,12 @@ fn set_stage(player: &mut Player, lesson: &Lesson, index: usize, mode: Mode, is_
             player.leave_script();
             return Some(judge);
         }
-        (Mode::Solution, Some(challenge)) => player.perform(scenario(&challenge.solved), "start", true),
+        (Mode::Solution, Some(challenge)) => {
+            player.perform(scenario(&challenge.setup), "start", false);
+            let judge = challenge.judge(player.timeline().run());
+            player.perform(scenario(&challenge.solved), "start", true);
+            return Some(judge);
+        }
         _ => player.perform(scenario(lesson.story_to(index)), &lesson.steps[index.saturating_sub(1)].mark, is_next),
     }
     None

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
+use zooscope_core::scenario::Standing;
 use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, recipe};
 
@@ -26,6 +27,8 @@ pub struct WordsProps {
     pub index: usize,
     pub mode: Mode,
     pub is_solved: bool,
+    /// One for each item of a challenge's goal.
+    pub standings: Vec<Standing>,
     pub is_playing: bool,
     pub on_step: Callback<usize>,
     pub on_mode: Callback<Mode>,
@@ -198,12 +201,24 @@ fn prediction(step: &Step, answer: Option<usize>, on_answer: &Callback<usize>) -
 }
 
 fn attempt(props: &WordsProps, step: &Step, challenge: &Challenge, has_hint: bool) -> Html {
-    let player = props.panel.driver.player();
     let section = |index: usize| step.sections.get(index).map(|nodes| draw(nodes));
-    let goal = challenge.goal.iter().enumerate().map(|(index, (probe, text))| {
+    // Before anything has been done, all of it is missing, and that is no news.
+    let has_begun = props.standings.contains(&Standing::Done);
+    let goal = challenge.goal.iter().enumerate().map(|(index, (_, text))| {
         let words = step.goal.get(index).map_or_else(|| html! { <code>{ text }</code> }, |words| draw(words));
-        let holds = props.is_solved || probe.holds(player.timeline().run());
-        html! { <li class={classes!(holds.then_some("done"))}><span class="mark" role="img" aria-label={if holds { Phrase::Done } else { Phrase::GoalNotYet }.text()}>{ if holds { "✓" } else { "" } }</span><span title={text.clone()}>{ words }</span></li> }
+        let (class, mark, name) = match props.standings.get(index) {
+            Some(Standing::Done) => ("done", "✓", Phrase::Done),
+            Some(Standing::Missing) => ("missing", "→", Phrase::GoalMissing),
+            Some(Standing::Kept) => ("kept", "!", Phrase::GoalKept),
+            Some(Standing::Spoilt) => ("spoilt", "✕", Phrase::GoalSpoilt),
+            _ => ("", "", Phrase::GoalNotYet),
+        };
+        html! {
+            <li {class}>
+                <span class="mark" role="img" aria-label={name.text()}>{ mark }</span>
+                <span title={text.clone()}>{ words }if ["kept", "spoilt"].contains(&class) || (class == "missing" && has_begun) { <small>{ name.text() }</small> }</span>
+            </li>
+        }
     });
     html! {
         <>

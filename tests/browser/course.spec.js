@@ -7,6 +7,7 @@ const entries = (language) => [...read(`index.${language}.md`).matchAll(/\[(.+)\
 const link = (page, name) => page.getByRole("link", { name }).first().click();
 const stored = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("zooscope.progress")));
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const challenge = (name) => `./#lesson/${name}/${read(`${name}/en.md`).split(/^## /m).findIndex((step) => step.includes("<!-- challenge"))}`;
 
 /** Pastes a lesson's own solution into the console, as a learner might. */
 async function solve(page, name) {
@@ -36,7 +37,7 @@ for (const [language, locale] of [["en", "en-US"], ["zh", "zh-CN"]]) {
             await page.locator(".choice > button").last().click();
             await expect(page.locator(".choice > div")).not.toBeEmpty();
           }
-          if (step === headings.length - 1) await solve(page, name);
+          if (step === headings.length - 2) await solve(page, name);
           await page.locator(".way .primary").click();
         }
       }
@@ -44,16 +45,6 @@ for (const [language, locale] of [["en", "en-US"], ["zh", "zh-CN"]]) {
     });
   });
 }
-
-test("the front page elects at once, and leads to the course and the sandbox", async ({ page }) => {
-  await open(page, "./");
-  await expect(page.locator(".stage .message").first()).toBeVisible();
-  await link(page, "Start the course");
-  await expect(page.getByText("0 of 24 solved")).toBeVisible();
-  await page.goBack();
-  await link(page, "Open the sandbox");
-  await expect(page.getByRole("button", { name: "Queue for lock" })).toBeVisible();
-});
 
 test("Next plays to the very moment that the step's link opens", async ({ page }) => {
   await open(page, "./#lesson/lock-handoff/1");
@@ -74,7 +65,7 @@ test("what if leaves the script and returns to it, and the sandbox keeps its own
   await link(page, "Handing a lock on");
   await press(page, "Glossary");
   await expect(page.locator(".prose")).toContainText("quorum");
-  await press(page, "Back to the lesson");
+  await press(page, "Close glossary");
   const before = await state(page);
   await press(page, "What if?");
   await press(page, "Crash leader");
@@ -95,7 +86,7 @@ test("a change of language keeps the step and the answer", async ({ page }) => {
 });
 
 test("watching the solution solves nothing", async ({ page }) => {
-  await open(page, "./#lesson/lock-handoff/99");
+  await open(page, challenge("lock-handoff"));
   await press(page, "Play a solution");
   await page.locator("zoo-scope").evaluate((element) => element.seek("end"));
   await expect(page.locator(".goal li:not(.done)")).toHaveCount(0);
@@ -107,38 +98,97 @@ test("watching the solution solves nothing", async ({ page }) => {
 
 test("progress of version 1 is read, exported, reset and imported", async ({ page }) => {
   const progress = { version: 1, lessons: { quorum: { step: 2, solved: false }, tree: { step: 6, solved: true } } };
-  await open(page, "./");
+  await open(page);
   await page.evaluate((json) => localStorage.setItem("zooscope.progress", json), JSON.stringify(progress));
   await link(page, "Course");
-  await expect(page.getByText("1 of 24 solved")).toBeVisible();
+  await expect(page.getByText("1 of 25 solved")).toBeVisible();
   await expect(page.getByRole("link", { name: "Three, four or five" })).toHaveAttribute("href", "#lesson/quorum/2");
   const exported = await saved(page, () => press(page, "Export progress"));
   expect(JSON.parse(exported)).toEqual(progress);
   page.once("dialog", (dialog) => dialog.accept());
   await press(page, "Reset progress");
-  await expect(page.getByText("0 of 24 solved")).toBeVisible();
+  await expect(page.getByText("0 of 25 solved")).toBeVisible();
   await page.getByLabel("Import progress").setInputFiles(file("notes.json", "[1]"));
   await expect(page.getByRole("alert")).toContainText("notes.json is not progress");
   await page.getByLabel("Import progress").setInputFiles(file("p.json", `\ufeff${exported}`));
-  await expect.poll(() => stored(page)).toEqual(progress);
+  await expect(page.getByRole("status")).toContainText("Imported p.json");
+  expect(await stored(page)).toEqual(progress);
 });
 
 test("progress from a later release is left as it is", async ({ page }) => {
-  await open(page, "./");
+  await open(page);
   await page.evaluate(() => localStorage.setItem("zooscope.progress", '{"version":2,"lessons":{}}'));
   await link(page, "Course");
   await expect(page.getByRole("alert")).toContainText("newer Zooscope");
+  await page.getByLabel("Import progress").setInputFiles(file("p.json", '{"version":1,"lessons":{"tree":{"step":1,"solved":true}}}'));
   await link(page, "The tree");
   await press(page, "Next");
   expect(await stored(page)).toEqual({ version: 2, lessons: {} });
 });
 
+test("two tabs add to one progress, and Continue goes to where the learner was", async ({ page, context }) => {
+  await open(page, "./#course");
+  const other = await context.newPage();
+  await open(other, challenge("lock-handoff"));
+  await solve(other, "lock-handoff");
+  await expect(page.getByText("1 of 25 solved")).toBeVisible();
+  await page.getByLabel("Import progress").setInputFiles(file("p.json", '{"version":1,"lessons":{"tree":{"step":6,"solved":true}}}'));
+  await expect(page.getByRole("status")).toContainText("Solved: 2");
+  await open(other, "./#lesson/quorum/2");
+  await expect(page.getByRole("link", { name: "Continue" })).toHaveAttribute("href", "#lesson/quorum/2");
+  await expect(page.getByText("2 of 25 solved")).toBeVisible();
+});
+
+test("an attempt outlasts a reload, until the learner starts again", async ({ page }) => {
+  const transcript = async () => (await state(page)).transcript;
+  await open(page, challenge("lock-handoff"));
+  await press(page, "Crash leader");
+  await expect.poll(transcript).toContain("crash s3");
+  await page.reload();
+  await expect(page.locator(".server.down")).toHaveCount(1);
+  await press(page, "Start again");
+  await expect(page.locator(".server.down")).toHaveCount(0);
+  await page.reload();
+  await expect(page.locator(".goal")).toBeVisible();
+  expect(await transcript()).not.toContain("crash s3");
+});
+
+test("Enter skips ahead through an election", async ({ page }) => {
+  await open(page, challenge("lock-handoff"));
+  await press(page, "Crash leader");
+  await press(page, "Pause");
+  await page.locator(".console textarea").press("Enter");
+  await expect.poll(async () => (await state(page)).view.leader).toBeTruthy();
+});
+
+test("Choose first keeps the focus, and leads to the choices", async ({ page }) => {
+  const step = read("tree/en.md").split(/^## /m).findIndex((text) => text.includes("- [x]"));
+  await open(page, `./#lesson/tree/${step - 1}`);
+  await page.getByRole("button", { name: "Next", exact: true }).press("Enter");
+  await expect(page.getByRole("button", { name: "Choose first" })).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".choice > button").first()).toBeFocused();
+});
+
+test("a teacher's mistake has its file and line, and a lesson that can open does", async ({ page }) => {
+  const story = file("story.zk", "mark start\nuntil leader\nmark led");
+  const words = file("en.md", "# Mine\n\n## Yours\n\n<!-- Challenge -->\n\nGet a leader. <!-- at: led -->\n");
+  const goal = "mark start\nuntil leader\nmark solved\nexpect leader";
+  await open(page, "./#course");
+  await page.getByLabel("Open a lesson of your own").setInputFiles([words, story, { ...file("challenge.zk", ""), buffer: Buffer.from(`${goal}\n# caf\xe9`, "latin1") }]);
+  await expect(page.getByRole("alert")).toContainText(/challenge\.zk: line 5.*not UTF-8/);
+  await page.getByLabel("Choose the files again").setInputFiles([words, story, file("challenge.zk", goal)]);
+  await expect(page.getByRole("alert")).toContainText(/en\.md: line 7.*a line of its own/);
+  await press(page, "Next");
+  await expect(page.locator(".goal li")).toHaveCount(1);
+});
+
 test("without storage the course still works", async ({ page }) => {
   await page.addInitScript(() => Object.defineProperty(window, "localStorage", { get: () => { throw new Error("denied"); } }));
-  await open(page, "./#lesson/lock-handoff/99");
+  await open(page, challenge("lock-handoff"));
   await solve(page, "lock-handoff");
   await link(page, "Course");
-  await expect(page.getByText("0 of 24 solved")).toBeVisible();
+  await expect(page.getByText("0 of 25 solved")).toBeVisible();
 });
 
 test("a teacher's own files open, their text stays text, and a missing one is named", async ({ page }) => {
@@ -146,8 +196,7 @@ test("a teacher's own files open, their text stays text, and a missing one is na
   await open(page, "./#course");
   await page.getByLabel("Open a lesson of your own").setInputFiles(words);
   await expect(page.getByRole("alert")).toContainText("needs story.zk");
-  await link(page, "Course");
-  await page.getByLabel("Open a lesson of your own").setInputFiles([words, file("story.zk", "mark start\nuntil leader\nmark led")]);
+  await page.getByLabel("Choose the files again").setInputFiles([file("README.md", "Notes"), words, file("story.zk", "mark start\nuntil leader\nmark led")]);
   await expect(page.locator(".prose p")).toHaveText("<img src=x onerror=alert(1)> go");
   await expect(page.locator(".prose a, .prose img")).toHaveCount(0);
   await press(page, "Next");
@@ -170,8 +219,8 @@ for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing serious in the course, ${colorScheme}`, async ({ page }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.addInitScript({ path: createRequire(import.meta.url).resolve("axe-core/axe.min.js") });
-    await open(page, "./");
-    for (const [fragment, sign] of [["", ".pitch"], ["course", ".chapters"], ["lesson/one-write/2", ".cue"], ["lesson/lock-handoff/99", ".goal"]]) {
+    await open(page);
+    for (const [fragment, sign] of [["course", ".chapters"], ["lesson/one-write/2", ".cue"], [challenge("lock-handoff").slice(3), ".goal"], ["lesson/lock-handoff/99", ".closing"]]) {
       await page.evaluate((hash) => (location.hash = hash), fragment);
       await expect(page.locator(sign)).toBeVisible();
       const { violations } = await page.evaluate(() => window.axe.run());
@@ -183,12 +232,12 @@ for (const colorScheme of ["light", "dark"]) {
 
 test("on a phone, what a step points at is in sight or a tap away, and so is the news of a solution", async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 844 });
-  await open(page, "./#lesson/watches-once/1");
-  await expect(page.locator("section.tree")).toBeInViewport({ ratio: 1 });
+  await open(page, "./#lesson/naive-lock/1");
+  await expect(page.locator(".pseudocode")).toBeInViewport();
   await open(page, "./#lesson/watches-once/2");
   await page.locator(".cue").getByRole("button", { name: "alice" }).click();
   await expect(page.locator(".stage")).toBeInViewport({ ratio: 0.9 });
-  await page.locator(".dots button").last().click();
+  await page.locator(".dots button").nth(-2).click();
   await solve(page, "watches-once");
   await expect(page.locator(".solved")).toBeInViewport();
 });
@@ -197,7 +246,7 @@ test("a lesson in a column of text shows its console and its timeline", async ({
   await page.setViewportSize({ width: 780, height: 900 });
   await open(page, "examples/figure.html");
   await page.evaluate(() => (document.body.innerHTML = `<zoo-scope lesson="1"></zoo-scope>`));
-  await page.locator(".dots button").last().click();
+  await page.locator(".dots button").nth(-2).click();
   for (const part of [".console textarea", ".scrubber", ".clock"]) await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
 });
 

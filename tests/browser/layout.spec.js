@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { expect, mount, open, press, test } from "./helpers.js";
+import { exec, expect, mount, open, press, tab, test } from "./helpers.js";
 import { faultsOnStage } from "./stage.js";
 
 const STORY = `client alice s1 s2
@@ -16,6 +16,7 @@ crash leader
 wait 4s`;
 
 const PHONE = { width: 390, height: 844 };
+const DESKTOP = { width: 1440, height: 900 };
 const LAPTOP = { width: 1280, height: 720 };
 /** The example page leaves 760 px of this for a figure. */
 const ARTICLE = { width: 792, height: 900 };
@@ -36,8 +37,9 @@ async function survey(page, least, count = Infinity) {
       while (root.querySelector(".controls").dataset.step !== String(step)) await new Promise((resolve) => setTimeout(resolve));
       // On a phone a recipe makes the stage taller, and it is laid out again in the next frame.
       if (height !== (height = root.querySelector(".room").clientHeight)) await twoFrames();
-      const caption = root.querySelector(".caption");
-      if (caption.scrollHeight > caption.clientHeight) faults.push(`step ${step}: cut off: ${caption.textContent}`);
+      for (const node of root.querySelectorAll(".caption, .records .body")) {
+        if (node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth) faults.push(`step ${step}: cut off: ${node.textContent}`);
+      }
       faults.push(...window.faultsOnStage(element, least).map((fault) => `step ${step}: ${fault}`));
     }
     return { faults: faults.slice(0, 6), steps };
@@ -47,6 +49,8 @@ async function survey(page, least, count = Infinity) {
 for (const [where, viewport, servers, language, least] of [
   ["the app", LAPTOP, 3, "en", 12],
   ["the app", LAPTOP, 5, "en", 12],
+  ["the app", DESKTOP, 5, "zh", 12],
+  ["the app", DESKTOP, 9, "en", 12],
   ["the app", LAPTOP, 9, "en", 8],
   ["the app", PHONE, 5, "zh", 12],
   ["Present", LAPTOP, 5, "zh", 16],
@@ -67,10 +71,11 @@ for (const [where, viewport, servers, language, least] of [
 }
 
 const zkFiles = (folder) => readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".zk")).map((name) => `${folder}/${name}`);
-const STORIES = [...zkFiles("www/lessons").filter((name) => name.endsWith("story.zk")), ...zkFiles("www/examples")];
+const STORIES = [...zkFiles("www/lessons").filter((name) => name.endsWith("story.zk")), ...zkFiles("www/examples"), ...zkFiles("web/scenarios")];
 
 for (const [viewport, language] of [[ARTICLE, "zh"], [PHONE, "en"]]) {
   test(`every lesson's story and every example is legible ${viewport.width} px wide`, async ({ page }) => {
+    test.slow();
     await page.setViewportSize(viewport);
     await open(page, "examples/figure.html");
     const found = [];
@@ -84,5 +89,64 @@ for (const [viewport, language] of [[ARTICLE, "zh"], [PHONE, "en"]]) {
     }
     expect(STORIES.length).toBeGreaterThan(24);
     expect(found).toEqual([]);
+  });
+}
+
+const LESSONS = readdirSync("www/lessons").filter((name) => !name.includes("."));
+
+for (const [viewport, locale] of [[LAPTOP, "en-US"], [PHONE, "zh-CN"]]) {
+  test.describe(() => {
+    test.use({ viewport, locale, reducedMotion: "reduce" });
+
+    test(`every step of every lesson is legible on its own page, ${viewport.width} px wide`, async ({ page }) => {
+      test.slow();
+      await open(page, "./#course");
+      await page.evaluate(`window.faultsOnStage = ${faultsOnStage}`);
+      const found = [];
+      for (const name of LESSONS) {
+        await page.evaluate((name) => (location.hash = `lesson/${name}`), name);
+        await expect(page.locator(".prose > h2")).toHaveText(readFileSync(`www/lessons/${name}/${locale.slice(0, 2)}.md`, "utf8").match(/^# (.+)/)[1]);
+        const faults = await page.locator("zoo-scope[app]").evaluate(async (element) => {
+          const [root, faults] = [element.shadowRoot, []];
+          for (const [step, dot] of root.querySelectorAll(".dots button").entries()) {
+            dot.click();
+            for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+            const spilt = [...root.querySelectorAll(".way, .help, .buttons")].filter((row) => row.scrollWidth > row.clientWidth);
+            const isBelow = innerWidth > 700 && root.querySelector(".lesson").getBoundingClientRect().bottom > innerHeight;
+            const all = [...window.faultsOnStage(element, 12), ...spilt.map((row) => `cut off: ${row.textContent}`), ...(isBelow ? ["too tall"] : [])];
+            faults.push(...all.map((fault) => `${step}: ${fault}`));
+          }
+          return faults;
+        });
+        found.push(...faults.map((fault) => `${name}/${fault}`));
+      }
+      expect(LESSONS.length).toBeGreaterThan(24);
+      expect(found).toEqual([]);
+    });
+  });
+}
+
+test("on a laptop, By hand shows every choice of an election beside a legible stage, and the list of runs fits", async ({ page }) => {
+  await page.setViewportSize(LAPTOP);
+  await open(page);
+  await exec(page, "until leader\nwait 1s");
+  await tab(page, "By hand");
+  await press(page, "New election");
+  await expect(page.locator(".desks .mail")).toHaveCount(12);
+  await press(page, "Step back");
+  await press(page, "Restart");
+  await expect(page.locator(".runs li")).toHaveCount(2);
+  for (const button of await page.locator(".desks .mail, .runs button").all()) await expect(button).toBeInViewport({ ratio: 0.99 });
+  expect(await page.locator("zoo-scope[app]").evaluate(faultsOnStage, 12)).toEqual([]);
+});
+
+for (const [where, address] of [["the sandbox", "./#sandbox"], ["a challenge", "./#lesson/lock-handoff"]]) {
+  test(`on a phone, ${where} has the stage, the caption and the console on one screen`, async ({ page }) => {
+    await page.setViewportSize(PHONE);
+    await open(page, address);
+    if (where === "a challenge") await page.locator(".dots button").nth(-2).click();
+    await expect(page.locator(".console textarea")).toBeVisible();
+    await page.locator(".floor").evaluate((floor) => floor.scrollIntoView());
+    for (const part of [".stage", ".caption", ".console textarea"]) await expect(page.locator(part)).toBeInViewport({ ratio: 0.99 });
   });
 }

@@ -4,8 +4,8 @@ export function faultsOnStage(element, least) {
   const stage = root.querySelector(".stage");
   const all = (selector) => [...stage.querySelectorAll(selector)];
   const box = (node) => node.getBoundingClientRect();
-  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
-  const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 2 && a.bottom <= b.bottom + 2;
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.top >= b.top - 1 && a.bottom <= b.bottom + 1;
   const faults = [];
   const report = (what, ...nodes) => faults.push(`${what}: ${nodes.map((node) => node.parentNode.textContent).join(" / ")}`);
 

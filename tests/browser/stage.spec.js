@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, mount, open, press, test } from "./helpers.js";
+import { exec, expect, mount, open, press, test } from "./helpers.js";
 
 async function example(page, name, mark) {
   await mount(page, readFileSync(`www/examples/stage/${name}.zk`, "utf8"));
@@ -59,4 +59,56 @@ test("a lesson can be presented, and the clicker turns its pages", async ({ page
   const words = await page.locator(".prose").textContent();
   await page.keyboard.press("PageDown");
   await expect(page.locator(".presented .prose")).not.toHaveText(words);
+});
+
+test("the phase bar stays the same story under the pointer", async ({ page }) => {
+  await mount(page, "client alice s1\nclient bob s2\nalice> create /x 1\nmark start\nbob> get -w /x\nalice> set /x 2\nwait 1s");
+  await page.locator("zoo-scope").evaluate((element) => element.seek("end"));
+  const names = await page.locator(".phases button").allTextContents();
+  expect(names).toContain("Watch set");
+  for (const name of names.toReversed()) {
+    await press(page, name);
+    await expect(page.locator(".phases [aria-current]")).toHaveText(name);
+    await expect(page.locator(".phases button")).toHaveText(names);
+  }
+});
+
+test("the detail attribute comes before the statement, and an unknown level is named", async ({ page }) => {
+  await open(page, "examples/figure.html");
+  const show = (level) =>
+    page.evaluate((level) => {
+      document.body.innerHTML = `<zoo-scope detail="${level}">detail plain\nuntil leader</zoo-scope>`;
+      return document.querySelector("zoo-scope").ready.then(() => "", String);
+    }, level);
+  expect(await show("client")).toBe("");
+  await expect(page.locator(".server")).toHaveText(/^ZooKeeper/);
+  expect(await show("expert")).toContain('no level of detail "expert"');
+});
+
+test("a click in the tree pins the focus, and the chosen level outlasts another example", async ({ page }) => {
+  await open(page);
+  await exec(page, "client alice s1\nalice> create /a 1\nalice> create /b 2\nwait 1s");
+  const value = server(page, "s1").locator(".value").first();
+  await expect(value).toHaveText("/b = 2");
+  await page.locator(".tree .pick", { hasText: /^\W*a\b/ }).first().click();
+  await expect(value).toHaveText("/a = 1");
+  await press(page, "Close");
+  await expect(value).toHaveText("/b = 2");
+  await page.getByLabel("Level of detail").selectOption("Client");
+  await page.getByLabel("Examples").selectOption({ index: 1 });
+  await expect(page.locator(".server")).toHaveText(/^ZooKeeper/);
+});
+
+test("Present keeps the keyboard after an inspector's Crash and Start", async ({ page }) => {
+  await open(page);
+  await exec(page, "until leader\nwait 1s");
+  await press(page, "Present");
+  await server(page, "s1").click();
+  for (const name of ["Crash", "Start"]) {
+    await press(page, name);
+    const before = await page.locator(".controls").getAttribute("data-step");
+    await page.keyboard.press("PageUp");
+    await expect(page.locator(".controls")).not.toHaveAttribute("data-step", before);
+    await page.locator("zoo-scope[app]").evaluate((element) => element.seek("end"));
+  }
 });

@@ -1,10 +1,12 @@
 //! Messages in flight. Each is a dot, and gets a label if there is room for one that covers nothing.
 
+use std::ops::Range;
+
 use yew::prelude::*;
 use zooscope_core::view::MessageView;
 use zooscope_core::{Host, MessageKind};
 
-use crate::stage::geometry::{Point, Rect};
+use crate::stage::geometry::{Point, Rect, point};
 use crate::stage::layout::Layout;
 use crate::stage::pill::{self, Pill};
 use crate::stage::way::Way;
@@ -88,8 +90,12 @@ pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Htm
     }));
     let fixtures = taken.len();
     for told in [true, false] {
-        let wanted = flights.iter_mut().filter(|flight| !is_background(flight) && is_told(flight) == told);
-        wanted.take(if told { usize::MAX } else { others }).for_each(|flight| flight.label_on_link(layout, &mut taken));
+        let wanted =
+            (0..flights.len()).filter(|&index| !is_background(&flights[index]) && is_told(&flights[index]) == told);
+        for index in Vec::from_iter(wanted.take(if told { usize::MAX } else { others })) {
+            let room = room_in_line(&flights, index);
+            flights[index].label_on_link(room, layout, &mut taken);
+        }
         for index in 0..flights.len() {
             let flight = &flights[index];
             // One of a broadcast can go without a label if its twins have theirs.
@@ -97,7 +103,7 @@ pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Htm
                 other.message.from == flight.message.from && other.words == flight.words && other.label().is_some()
             };
             if matches!(flight.look, Look::Arrow) && (told || !crowd) && !flights.iter().any(is_twin) {
-                flights[index].label_beside_link(layout, &mut taken);
+                flights[index].label_beside_link(layout, &mut taken, told);
             }
         }
     }
@@ -111,6 +117,21 @@ pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Htm
             <g>{ flights.iter().filter_map(|flight| flight.pill(props)).collect::<Html>() }</g>
         </>
     }
+}
+
+/// The stretch of its link on which a message's label keeps its place in line.
+fn room_in_line(flights: &[Flight], index: usize) -> Range<f64> {
+    let flight = &flights[index];
+    let nose = |other: &Flight| match other.look {
+        Look::OnLink(_, nose) if (other.message.from, other.message.to) == (flight.message.from, flight.message.to) => {
+            Some(nose)
+        }
+        _ => None,
+    };
+    // A stalled message must not seem to have got past what stalls it.
+    let end = if flight.message.stalled { flight.along + 1.0 } else { flight.way.length() };
+    flights[index + 1..].iter().filter_map(nose).fold(0.0, f64::max)
+        ..flights[..index].iter().filter_map(nose).fold(end, f64::min)
 }
 
 fn is_free(place: Rect, layout: &Layout, taken: &[Rect]) -> bool {
@@ -132,10 +153,8 @@ impl Flight<'_> {
     }
 
     /// Tries its own place first, then further and further along the link.
-    fn label_on_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
+    fn label_on_link(&mut self, room: Range<f64>, layout: &Layout, taken: &mut Vec<Rect>) {
         let shape = self.label_at(Point::default());
-        // A stalled message must not seem to have got past what stalls it.
-        let room = 0.0..if self.message.stalled { self.along + 1.0 } else { self.way.length() };
         let shifts = (0..60).map(|step| f64::from((step + 1) / 2) * if step % 2 == 0 { -5.0 } else { 5.0 });
         let mut places = shifts.map(|shift| self.along + shift).filter(|along| room.contains(along)).map(|along| {
             let (centre, unit) = self.way.at(along);
@@ -149,7 +168,8 @@ impl Flight<'_> {
         self.look = place.map_or(Look::Arrow, |(label, nose, _)| Look::OnLink(label, nose));
     }
 
-    fn label_beside_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>) {
+    /// The label that the caption is about takes any gap nearby rather than none.
+    fn label_beside_link(&mut self, layout: &Layout, taken: &mut Vec<Rect>, is_told: bool) {
         let (unit, across) = (self.unit(), self.unit().across());
         let nearest = self.label_at(Point::default()).grown(7.0).reach(across);
         let offsets = (0..11).map(|step| nearest + f64::from(step) * 9.0).flat_map(|distance| {
@@ -158,7 +178,17 @@ impl Flight<'_> {
                 .filter(|&along| along <= 0.0 || !self.message.stalled);
             alongs.flat_map(move |along| [-distance, distance].map(|side| across * side + unit * along))
         });
-        if let Some(place) = offsets.map(|offset| self.label_at(offset)).find(|&place| is_free(place, layout, taken)) {
+        let shape = self.label_at(Point::default());
+        let place = |offset: Point| {
+            Some(Rect { centre: shape.centre + offset, ..shape }).filter(|&place| is_free(place, layout, taken))
+        };
+        let grid = (-8..=8).flat_map(|x| (-24..=24).map(move |y| point(f64::from(x) * 20.0, f64::from(y) * 5.0)));
+        let nearest_gap = || {
+            let behind_wall =
+                grid.filter(|&offset| !self.message.stalled || (offset - unit).length() >= offset.length());
+            behind_wall.filter_map(place).min_by_key(|gap| (gap.centre - shape.centre).length() as u32)
+        };
+        if let Some(place) = offsets.into_iter().find_map(place).or_else(|| is_told.then(nearest_gap)?) {
             taken.push(place);
             self.look = Look::Beside(place);
         }

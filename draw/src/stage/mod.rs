@@ -146,7 +146,7 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
     let (view, contents, note) = (&*props.view, &*inside.contents, &props.step.note);
     props.language.speak();
     let recipe =
-        view.recipes.iter().find(|recipe| contents.paths.first() == Some(&recipe.path)).or(view.recipes.last());
+        view.recipes.iter().find(|recipe| contents.paths.first() == Some(&recipe.path)).or(view.recipes.first());
     let first_server =
         |index: usize| contents.clients.get(index).map_or(view.clients[index].home, |client| client.first_server);
     let is_closed = inside.detail == Detail::Client;

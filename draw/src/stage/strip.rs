@@ -233,7 +233,7 @@ fn outcome(recipe: &RecipeView, frame: &Frame) -> String {
         RecipeKind::Master(_) => Phrase::StripLowestLeads,
         kind => recipe::title(kind),
     };
-    match recipe.wakeups.last() {
+    match recipe.wakeups.last().filter(|&&count| count > 0) {
         Some(count) => format!("{rule} · {}", fill!(Phrase::StripWoke, count = count)),
         None => rule.to_string(),
     }

@@ -21,7 +21,7 @@ const UNBROKEN_CODE_MAX: usize = 26;
 
 /// The blocks at the top, each with its line.
 pub fn parse(text: &str) -> Vec<(usize, Node)> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let (mut blocks, mut open) = (Vec::new(), Vec::<(Tag, Vec<Node>)>::new());
     let (mut line, mut counted) = (1, 0);
     for (event, range) in Parser::new_ext(text, Options::ENABLE_TASKLISTS | Options::ENABLE_TABLES).into_offset_iter() {

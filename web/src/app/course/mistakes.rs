@@ -44,3 +44,49 @@ fn prose(node: &Node) -> String {
         _ => String::new(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::app::course::lesson::Lesson;
+
+    const STORY: &str = "mark start\nuntil leader\nmark led";
+    const CHALLENGE: &str = "mark start\nuntil leader\nmark solved\nexpect leader";
+    const CHOICES: &str = "- [x] a\n\n  why\n\n- [ ] b\n\n  why\n";
+
+    #[test]
+    fn a_lesson_that_can_open_does_and_names_its_mistake() {
+        for (words, line, cause) in [
+            ("## S\n\n<!-- at: led\n\nText".to_owned(), 4, "no -->"),
+            ("## S\n\nOne\ntwo <!-- at: led -->".to_owned(), 5, "a line of its own"),
+            ("## S\n\n- [] a\n\n  why\n\n- [x] b\n\n  why".to_owned(), 4, "a space inside"),
+            (format!("## S\n\n{CHOICES}\nAnd?\n\n{CHOICES}"), 14, "a prediction already"),
+            ("## S\n<!-- Challenge -->\n### Solved\nGood".to_owned(), 4, "no hint"),
+        ] {
+            let mistakes = Lesson::read(&format!("# T\n{words}"), STORY, Some(CHALLENGE)).unwrap().mistakes;
+            assert!(
+                matches!(&mistakes[..], [only] if only.contains(&format!("line {line}:")) && only.contains(cause)),
+                "{mistakes:?}"
+            );
+        }
+        assert_eq!(Lesson::read("# T\nWrite `<!-- at: x -->`.", STORY, None).unwrap().mistakes, [""; 0]);
+    }
+
+    #[test]
+    fn a_goal_that_holds_at_the_start_is_named() {
+        let challenge = "until leader\nmark start\nwait 1s\nmark solved\nexpect leader";
+        let mistakes = Lesson::read("# T\n## S\n<!-- challenge -->", STORY, Some(challenge)).unwrap().mistakes;
+        assert!(mistakes[0].starts_with("challenge.zk: line 5: The goal already holds"), "{mistakes:?}");
+    }
+
+    #[test]
+    fn one_that_cannot_open_says_why() {
+        for (words, story, cause) in [
+            ("## S\n\n<!-- at: led\n\n## U\n\n<!-- at: led -->".to_owned(), STORY, "line 4: This comment has no -->"),
+            (format!("## S\n\n{}", CHOICES.replace("[ ]", "[]")), STORY, "line 4: A choice begins"),
+            (String::new(), "until leader", "story.zk: There is no line"),
+        ] {
+            let error = Lesson::read(&format!("# T\n{words}"), story, None).unwrap_err();
+            assert!(error.contains(cause), "{error}");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Things that are easy to miss, and so have a caption of their own.
+
+use zooscope_core::Timeline;
+use zooscope_core::scenario::Scenario;
+use zooscope_draw::text::caption;
+
+#[test]
+fn each_is_told() {
+    for (scenario, words) in [
+        ("client alice timeout=1s", "asked for a session timeout of 1 s"),
+        ("client alice\nalice> get -w /missing", "leaves no watch"),
+        (
+            "client alice s3\nhold s3 s1\nhold s3 s2\nalice> create /x 1 &\nuntil s3 logs\ncrash s3\nheal\nwait 1s",
+            "already on its way",
+        ),
+        (
+            "client alice s3\npartition s3 alice | s1 s2\nalice> create /x 2 &\nuntil s2 is leader\nheal\nuntil s3 is follower",
+            "discards /x = 2",
+        ),
+        ("client alice curator\nalice> cache --children /a/b\nwait 1s", "cache creates"),
+        ("until s3 sends LEADERINFO\npause s1 s2\nwait 30s", "initLimit"),
+    ] {
+        let mut timeline = Timeline::new(Scenario::parse(scenario).unwrap());
+        timeline.seek_end();
+        let captions: Vec<_> =
+            timeline.steps(0..usize::MAX).map(|step| caption(&step.note, timeline.names()).to_string()).collect();
+        assert!(captions.iter().any(|caption| caption.contains(words)), "{words}: {captions:#?}");
+    }
+}

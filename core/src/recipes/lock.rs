@@ -15,14 +15,14 @@ pub struct Lock {
     /// A client that locks again needs as many unlocks.
     pub count: u32,
     is_out_of_time: bool,
-    /// The `unlock` that waits for its node to be gone.
-    owes_answer: bool,
+    /// For the `unlock` that waits for its node to be gone.
+    last_answer: Answer,
 }
 
 impl Lock {
     pub fn acquire(style: Style, timeout: Option<Duration>, zk: &mut Zk) -> Self {
         zk.set_timer(timeout);
-        Self { contender: enter(style, zk), token: None, count: 1, is_out_of_time: false, owes_answer: false }
+        Self { contender: enter(style, zk), token: None, count: 1, is_out_of_time: false, last_answer: Answer::Nothing }
     }
 
     /// A client is one thread. If it is still waiting, the new timeout is for that whole wait.
@@ -41,10 +41,10 @@ impl Lock {
         if self.token.is_some() && self.count > 0 {
             return zk.answer(Answer::Unlocked);
         }
+        self.last_answer = if self.token.is_some() { Answer::Unlocked } else { Answer::Cancelled };
         if let Some(token) = self.token.take() {
             zk.emit(Event::Releasing { path: zk.path.clone(), token });
         }
-        self.owes_answer = true;
         self.leave(zk);
     }
 
@@ -102,7 +102,7 @@ impl Lock {
     }
 
     fn end(&self, zk: &mut Zk) {
-        zk.finish(if self.owes_answer { Answer::Unlocked } else { Answer::Nothing });
+        zk.finish(self.last_answer.clone());
     }
 }
 

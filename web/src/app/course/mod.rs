@@ -11,6 +11,8 @@ mod own;
 mod page;
 mod progress;
 #[cfg(test)]
+mod short_cuts;
+#[cfg(test)]
 mod tests;
 mod words;
 

@@ -3,26 +3,25 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use zooscope_core::Timeline;
 use zooscope_core::scenario::Scenario;
 
 use super::lesson::{Lesson, Step};
 use super::library::Syllabus;
-use super::markdown::plain;
+use super::markdown::{Node, plain};
 
 const BACKED_BY_RECORDINGS: [usize; 12] = [1, 2, 3, 5, 7, 8, 9, 10, 11, 12, 14, 15];
 
-fn root() -> PathBuf {
+pub(super) fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
-fn file(name: &str) -> String {
+pub(super) fn file(name: &str) -> String {
     fs::read_to_string(root().join("www/lessons").join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
-fn names() -> Vec<String> {
+pub(super) fn names() -> Vec<String> {
     let names: Vec<_> = Syllabus::read(&file("index.en.md")).entries.into_iter().map(|entry| entry.name).collect();
-    assert!(names.len() >= 24);
+    assert!(names.len() >= 25);
     names
 }
 
@@ -37,23 +36,6 @@ fn every_expectation_and_answer_holds() {
     for path in names().iter().flat_map(|name| ["story.zk", "challenge.zk"].map(|part| format!("{name}/{part}"))) {
         let report = Scenario::parse(&file(&path)).unwrap().run();
         assert_eq!((&report.error, report.mismatch(), report.has_failed_guarantee()), (&None, None, false), "{path}");
-    }
-}
-
-#[test]
-fn the_solution_passes_and_doing_nothing_does_not() {
-    for name in names() {
-        let challenge = lesson(&name, "en").challenge.unwrap();
-        let passes = |lines: &str| {
-            let mut timeline = Timeline::new(Scenario::parse(&challenge.setup).unwrap());
-            timeline.seek_end();
-            let mut judge = challenge.judge(timeline.run());
-            timeline.act(lines).unwrap_or_else(|error| panic!("{name}: {error}"));
-            timeline.seek_end();
-            judge.is_met_by(timeline.run())
-        };
-        assert!(passes(&challenge.solution()), "{name}: the solution fails");
-        assert!(!passes("wait 600s"), "{name}: doing nothing passes");
     }
 }
 
@@ -88,13 +70,32 @@ fn both_languages_have_the_same_steps_with_a_prediction_and_a_challenge() {
         });
         assert_eq!(english, chinese, "{name}");
         assert!(english.iter().any(|(answers, ..)| answers.len() > 1), "{name} asks for no prediction");
-        assert!(english.last().is_some_and(|(_, sections, step)| step.is_challenge && *sections == 2), "{name}");
+        let challenge = english.iter().nth_back(1);
+        assert!(challenge.is_some_and(|(_, sections, step)| step.is_challenge && *sections == 2), "{name}");
+    }
+}
+
+#[test]
+fn every_lesson_ends_with_java_and_a_link() {
+    fn has_link(node: &Node) -> bool {
+        match node {
+            Node::Link(address, _) => address.starts_with("https://"),
+            Node::Element(_, children) => children.iter().any(has_link),
+            _ => false,
+        }
+    }
+    for name in names() {
+        for language in ["en", "zh"] {
+            let words = file(&format!("{name}/{language}.md"));
+            assert!(words.rsplit_once("\n## ").unwrap().1.contains("```java"), "{name}/{language}");
+            assert!(lesson(&name, language).steps.last().unwrap().body.iter().any(has_link), "{name}/{language}");
+        }
     }
 }
 
 #[test]
 fn claims_about_zookeeper_name_their_recordings() {
-    for (number, name) in (1..).zip(names()) {
+    for (number, name) in (0..).zip(names()) {
         let story = file(&format!("{name}/story.zk"));
         let lines = story.lines().filter_map(|line| line.strip_prefix("# Recorded:"));
         let recordings: Vec<&str> =
@@ -141,10 +142,15 @@ fn a_goal_in_words_has_an_item_for_each_condition() {
 
 #[test]
 fn a_story_or_a_solution_that_does_not_hold_is_refused() {
-    let error = |story, challenge| Lesson::read("# T\n## S\n<!-- challenge -->", story, Some(challenge)).unwrap_err();
+    let error =
+        |story, challenge: &str| Lesson::read("# T\n## S\n<!-- challenge -->", story, Some(challenge)).unwrap_err();
     assert!(error("mark start\nexpect /x exists", "").starts_with("story.zk: line 2"));
     let unsolved = "# A comment\nclient alice\nmark start\nalice> create /y\nmark solved\nexpect /x exists";
     assert!(error("mark start", unsolved).starts_with("challenge.zk: line 6"));
+    for last in ["goal then /x exists", "goal never /y exists"] {
+        let unsolved = unsolved.replace("expect /x exists", &format!("goal once /y exists\n# Another\n{last}"));
+        assert!(error("mark start", &unsolved).starts_with("challenge.zk: line 8"), "{last}");
+    }
 }
 
 #[test]

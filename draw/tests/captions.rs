@@ -10,14 +10,14 @@ fn each_is_told() {
         ("client alice timeout=1s", "asked for a session timeout of 1 s"),
         ("client alice\nalice> get -w /missing", "leaves no watch"),
         (
-            "client alice s3\nhold s3 s1\nhold s3 s2\nalice> create /x 1 &\nuntil s3 logs\ncrash s3\nheal\nwait 1s",
+            "client alice s3\nwait 1s\npartition s3 alice | s1 s2\nalice> create /x 1 &\nwait 50ms\ncrash s3\nheal\nwait 2s",
             "already on its way",
         ),
         (
             "client alice s3\npartition s3 alice | s1 s2\nalice> create /x 2 &\nuntil s2 is leader\nheal\nuntil s3 is follower",
             "discards /x = 2",
         ),
-        ("client alice curator\nalice> cache --children /a/b\nwait 1s", "cache creates"),
+        ("client alice\nalice> cache /a/b --children\nwait 1s", "cache creates"),
         ("until s3 sends LEADERINFO\npause s1 s2\nwait 30s", "initLimit"),
     ] {
         let mut timeline = Timeline::new(Scenario::parse(scenario).unwrap());

@@ -90,7 +90,7 @@ test("a click in the tree pins the focus, and the chosen level outlasts another 
   await exec(page, "client alice s1\nalice> create /a 1\nalice> create /b 2\nwait 1s");
   const value = server(page, "s1").locator(".value").first();
   await expect(value).toHaveText("/b = 2");
-  await page.locator(".tree .pick", { hasText: /^\W*a\b/ }).first().click();
+  await page.locator(".tree .name", { hasText: /^\W*a$/ }).click();
   await expect(value).toHaveText("/a = 1");
   await press(page, "Close");
   await expect(value).toHaveText("/b = 2");

@@ -63,19 +63,17 @@ impl Player {
     /// Runs on, unwatched, to the end of what is under way: a command, a statement, or a burst of steps such as an election.
     pub fn skip_ahead(&mut self) {
         self.stop_gliding();
-        let waiting = unanswered(&self.timeline.view());
-        if waiting > 0 {
-            self.pursue(Goal::Answer(waiting, self.timeline.moment()));
-        } else if !self.timeline.run().is_finished() && !self.is_sandbox() {
+        let (view, position, mut time) = (self.timeline.view(), self.timeline.position(), self.timeline.time());
+        let ahead = self.timeline.steps(position + 1..usize::MAX);
+        let burst =
+            ahead.take_while(|step| step.note.time - std::mem::replace(&mut time, step.note.time) < LULL).count();
+        let waiting = unanswered(&view);
+        if !self.timeline.run().is_finished() && !self.is_sandbox() {
             self.pursue(Goal::End);
-        } else {
-            let (position, mut time) = (self.timeline.position(), self.timeline.time());
-            let ahead = self.timeline.steps(position + 1..usize::MAX);
-            let burst =
-                ahead.take_while(|step| step.note.time - std::mem::replace(&mut time, step.note.time) < LULL).count();
-            if burst > 0 {
-                self.seek_step(position + burst);
-            }
+        } else if burst > 0 && (waiting == 0 || view.leader.is_none()) {
+            self.seek_step(position + burst);
+        } else if waiting > 0 {
+            self.pursue(Goal::Answer(waiting, self.timeline.moment()));
         }
     }
 

@@ -39,11 +39,9 @@ const TABS: [(Tab, Phrase); 5] = [
 #[component]
 pub fn Records(props: &PanelProps) -> Html {
     let PanelProps { driver, view, .. } = props;
-    // The stage has the tail of each log, and on a short screen it needs the room.
-    let is_tall =
-        || browser::window().match_media("(height >= 840px)").ok().flatten().is_some_and(|query| query.matches());
-    let open = use_state_eq(|| is_tall().then_some(Tab::Logs));
-    let setter = open.setter();
+    // The stage has the tail of each log, and on a short screen or in a crowd it needs the room.
+    let (is_tall, chosen) = (use_state(|| browser::matches("(height >= 840px)")), use_state_eq(|| None));
+    let open = chosen.unwrap_or((*is_tall && view.servers.len() <= 5).then_some(Tab::Logs));
     let (panel, traced) = (use_node_ref(), use_traced(props));
     let width = use_size(panel.clone()).map_or(0.0, |size| size.0);
     let body = open.map(|open| match open {
@@ -54,33 +52,33 @@ pub fn Records(props: &PanelProps) -> Html {
         Tab::Scenario => html! { <scenario::Editor ..props.clone() /> },
     });
     let tabs = TABS.map(|(which, name)| {
-        let setter = open.setter();
-        tab(name, *open == Some(which), Callback::from(move |_| setter.set(Some(which))))
+        let setter = chosen.setter();
+        tab(name, open == Some(which), Callback::from(move |_| setter.set(Some(Some(which)))))
     });
     let export = |name: Phrase, selector: &'static str| {
         let driver = driver.clone();
         html! { <button class="link" onclick={move |_| export(&driver, selector)}>{ "↓ " }{ name.text() }</button> }
     };
-    let size = match *open {
+    let size = match open {
         None => "folded",
         Some(Tab::Logs) if view.servers.len() > 5 => "tall",
         Some(Tab::Logs) => "",
         Some(Tab::Hand) => "large by-hand",
         Some(_) => "large",
     };
-    let fold = Callback::from(move |_| setter.set(None));
+    let fold = Callback::from(move |_| setter.set(Some(None)));
     html! {
         <section class={classes!("panel", "records", size)} ref={panel}>
             <div class="heading">
                 <div role="tablist">{ for tabs }</div>
                 <div class="exports">
-                    { (*open == Some(Tab::Sequence)).then(|| export(Phrase::ExportSequence, ".whole .sequence")) }
+                    { (open == Some(Tab::Sequence)).then(|| export(Phrase::ExportSequence, ".whole .sequence")) }
                     { export(Phrase::ExportStage, ".stage") }
                     { open.map(|_| html! { <button class="link" onclick={fold}>{ Phrase::Fold.text() }</button> }) }
                 </div>
             </div>
             { body }
-            { (*open == Some(Tab::Logs)).then(|| html! { <p class="key">{ Phrase::LogsKey.text() }</p> }) }
+            { (open == Some(Tab::Logs)).then(|| html! { <p class="key">{ Phrase::LogsKey.text() }</p> }) }
         </section>
     }
 }

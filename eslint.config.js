@@ -8,7 +8,7 @@ export default defineConfig([
   globalIgnores(["dist/", "target/"]),
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
-  { files: ["*.js", "xtask/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["*.js", "xtask/**/*.js"], languageOptions: { globals: globals.node } },
   // Shipped as written, so the syntax must be what browsers already have.
   { files: ["www/**/*.js"], languageOptions: { ecmaVersion: 2022, globals: page } },
   // Classic scripts: a page includes them with a plain <script src>.

@@ -12,7 +12,7 @@ interface Scope {
   back(): void;
   seekStep(step: number): void;
   seekMark(name: string): void;
-  exec(line: string): void;
+  exec(lines: string, plays: boolean): void;
   setVisible(visible: boolean): void;
   destroy(): void;
 }

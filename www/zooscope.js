@@ -270,9 +270,12 @@
       else this.#loaded().seekMark(String(target));
     }
 
-    /** @param {string} line */
-    exec(line) {
-      this.#loaded().exec(String(line));
+    /**
+     * @param {string} lines
+     * @param {{ play?: boolean }} [options]
+     */
+    exec(lines, options) {
+      this.#loaded().exec(String(lines), Boolean(options?.play));
     }
 
     /** @param {string} name */

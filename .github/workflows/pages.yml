@@ -16,6 +16,9 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -23,7 +26,12 @@ jobs:
           node-version: 22
           cache: npm
       - run: rustup update stable && rustup default stable
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: cargo xtask dist
+        env:
+          ZOOSCOPE_SITE: ${{ steps.pages.outputs.base_url }}
+          ZOOSCOPE_SOURCE: ${{ github.server_url }}/${{ github.repository }}/blob/${{ github.sha }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist

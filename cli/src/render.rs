@@ -28,6 +28,9 @@ pub struct Options {
     /// The room there is. A crowded drawing takes more
     #[arg(long, value_name = "PX", default_value_t = 760, value_parser = clap::value_parser!(u16).range(300..=4000))]
     width: u16,
+    /// The stage's height, without its caption [default: suits the width]
+    #[arg(long, value_name = "PX", conflicts_with = "sequence", value_parser = clap::value_parser!(u16).range(200..=4000))]
+    height: Option<u16>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -79,7 +82,8 @@ pub fn svg(scenario: Scenario, options: &Options) -> Result<String, String> {
         (block_on(LocalServerRenderer::<Sequence>::with_props(props).hydratable(false).render()), String::new())
     } else {
         let step = timeline.step(position).expect("the step shown has been explored").clone();
-        let size = (width, if width < 560.0 { 520.0 } else { (width * 0.5).max(400.0) });
+        let suitable = if width < 560.0 { 520.0 } else { (width * 0.5).max(400.0) };
+        let size = (width, options.height.map_or(suitable, f64::from));
         let (view, time) = (Rc::new(timeline.view()), timeline.time().0 as f64);
         let inside = Inside::new(Rc::new(timeline.contents(&view, None)), timeline.run().detail());
         let words = caption_at(inside.detail, &step.note, &inside.contents).to_string();

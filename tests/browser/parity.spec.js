@@ -24,7 +24,7 @@ bob> stat /e-0000000007
 
 for (const [build, address] of [
   ["figure", "examples/figure.html"],
-  ["app", "./"],
+  ["app", "./#sandbox"],
 ]) {
   test(`the ${build} build prints what the native build prints`, async ({ page }) => {
     await open(page, address);

@@ -4,9 +4,11 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 use zooscope_core::event::{Client, Event, Scene};
+use zooscope_core::view::View;
 use zooscope_draw::fill;
 use zooscope_draw::text::Phrase;
 
+use crate::bare::{self, Bare};
 use crate::driver::Driver;
 use crate::link;
 use crate::panels::{PanelProps, logs, output, recipes, sequence, tab, tree};
@@ -109,6 +111,7 @@ impl Panel {
 pub struct FigureProps {
     pub driver: Driver,
     pub panels: Rc<[Panel]>,
+    pub bare: Option<bare::Sizes>,
 }
 
 impl FigureProps {
@@ -119,13 +122,34 @@ impl FigureProps {
         }
         let named = driver.host().get_attribute("panels").map(|names| Panel::named(&names));
         let panels = named.unwrap_or_else(|| Ok(Panel::needed(&driver.player())))?;
-        Ok(Self { driver: driver.clone(), panels: panels.into() })
+        let bare = bare::sizes(driver.host());
+        if bare.is_some() {
+            // It has no captions to wait for.
+            driver.change(Player::next_speed);
+        }
+        Ok(Self { driver: driver.clone(), panels: panels.into(), bare })
     }
 }
 
 #[component]
-pub fn Figure(FigureProps { driver, panels }: &FigureProps) -> Html {
-    let view = use_view(driver);
+pub fn Figure(FigureProps { driver, panels, bare }: &FigureProps) -> Html {
+    let (driver, view) = (driver.clone(), use_view(driver));
+    match *bare {
+        Some(sizes) => html! { <Bare {driver} {view} frame={Frame} {sizes} /> },
+        None => html! { <Whole {driver} {view} frame={Frame} panels={panels.clone()} /> },
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct WholeProps {
+    driver: Driver,
+    view: Rc<View>,
+    frame: Frame,
+    panels: Rc<[Panel]>,
+}
+
+#[component]
+fn Whole(WholeProps { driver, view, panels, .. }: &WholeProps) -> Html {
     let tree_of = use_state_eq(|| None);
     let on_tree_of = use_callback(tree_of.setter(), |server, choose| choose.set(server));
     let shared = PanelProps {
@@ -144,7 +168,7 @@ pub fn Figure(FigureProps { driver, panels }: &FigureProps) -> Html {
     let href = format!("{}#{}", driver.home(), link::fragment(&packed, player.timeline().moment()));
     html! {
         <div class="figure panel" lang={player.language().tag()}>
-            <Theatre driver={driver.clone()} {view} frame={Frame} panels={strip}>
+            <Theatre driver={driver.clone()} view={view.clone()} frame={Frame} panels={strip}>
                 if !driver.home().is_empty() {
                     <a class="sandbox" {href} target="_blank" rel="noopener" aria-label={Phrase::OpenInSandbox.text()} title={Phrase::OpenInSandbox.text()}>
                         <span>{ Phrase::OpenInSandbox.text() }</span>{ "↗" }

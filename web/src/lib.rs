@@ -4,6 +4,8 @@
 
 #[cfg(feature = "app")]
 mod app;
+#[cfg(not(feature = "app"))]
+mod bare;
 mod browser;
 mod controls;
 mod driver;
@@ -79,7 +81,8 @@ impl Scope {
         sheet.replace_sync(&STYLES.concat())?;
         js_sys::Reflect::set(shadow, &"adoptedStyleSheets".into(), &js_sys::Array::of1(&sheet))?;
 
-        let mut player = Player::new(scenario, cfg!(feature = "app"));
+        let is_endless = cfg!(feature = "app") || shadow.host().has_attribute("data-bare");
+        let mut player = Player::new(scenario, is_endless);
         let detail = shadow.host().get_attribute("detail").filter(|level| !level.trim().is_empty());
         let unknown = |level: &str| js_sys::Error::new(&fill!(Phrase::NoSuchDetail, name = level).to_string());
         player.set_detail(detail.map(|level| Detail::parse(&level).map_err(|_| unknown(&level))).transpose()?);
@@ -142,9 +145,11 @@ impl Scope {
         }
     }
 
-    /// Adds a line at the moment shown, and shows the moment at which it has run.
-    pub fn exec(&self, line: &str) -> Result<(), JsValue> {
-        self.driver.change(|player| player.act(line).map(|_| player.seek_end())).map_err(|error| to_js(&error))
+    /// Adds lines at the moment shown, and plays them, or else shows the moment at which they have run.
+    pub fn exec(&self, lines: &str, plays: bool) -> Result<(), JsValue> {
+        // At its end, a figure would play from its start.
+        let show = |player: &mut Player| if plays && !player.is_at_end() { player.play() } else { player.seek_end() };
+        self.driver.change(|player| player.act(lines).map(|_| show(player))).map_err(|error| to_js(&error))
     }
 
     #[wasm_bindgen(getter)]

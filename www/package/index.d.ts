@@ -59,8 +59,11 @@ export interface ZooScopeElement extends HTMLElement {
   back(): void;
   /** Goes to a step's number, a mark's name, or `"end"`. */
   seek(target: number | string): void;
-  /** Adds a line at the moment shown, in place of what was to come. Throws a {@link ScenarioError} if it is refused. */
-  exec(line: string): void;
+  /**
+   * Adds lines at the moment shown, in place of what was to come, and goes to their end. With `play`, it plays them.
+   * Throws a {@link ScenarioError} if they are refused.
+   */
+  exec(lines: string, options?: { play?: boolean }): void;
 
   addEventListener<Name extends keyof EventMap>(
     type: Name,

@@ -1,7 +1,8 @@
 //! Assembles `dist/`, the whole site as static files.
 
+use std::env::consts::EXE_SUFFIX;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::Result;
@@ -13,8 +14,15 @@ use crate::wasm::{self, Build, Module};
 use crate::workspace::Workspace;
 
 /// Copied as they are, each under its last name.
-const STATIC: [&str; 7] =
-    ["index.html", "www/icon.svg", "www/page.css", "www/embed.html", "www/embed.js", "www/examples", "www/lessons"];
+const STATIC: [&str; 7] = [
+    "www/preview.png",
+    "www/icon.svg",
+    "www/page.css",
+    "www/embed.html",
+    "www/embed.js",
+    "www/examples",
+    "www/lessons",
+];
 
 /// Writes `dist/` afresh. A build that fails leaves the old one in place.
 pub fn write(ws: &Workspace) -> Result<()> {
@@ -50,8 +58,17 @@ fn assemble(ws: &Workspace, modules: &[Module]) -> Result<()> {
         sh.copy_file(&module.glue, dist.join(module.build.glue_file()))?;
         sh.copy_file(&module.wasm, dist.join(module.build.wasm_file()))?;
     }
+    // The front page, whose first picture the command line draws, and the manual.
+    let cli = build_cli(ws)?;
+    cmd!(sh, "node xtask/site/index.js {cli}").quiet().run()?;
     // The loader, the single-file build and the npm package.
     Ok(cmd!(sh, "node xtask/bundle.js").quiet().run()?)
+}
+
+pub fn build_cli(ws: &Workspace) -> Result<PathBuf> {
+    let sh = ws.shell()?;
+    cmd!(sh, "cargo build --quiet --package zooscope --bin zooscope").quiet().run()?;
+    Ok(ws.target.join(format!("debug/zooscope{EXE_SUFFIX}")))
 }
 
 fn copy_into(sh: &Shell, source: &Path, dir: &Path) -> Result<()> {

@@ -49,8 +49,12 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
     };
     html! {
         <header class={classes!(is_menu_open.then_some("open"))}>
-            <h1>{ "Zooscope" }</h1>
-            if address::owns_page(driver) { <nav><a href={Route::Course.href()}>{ Phrase::Course.text() }</a></nav> }
+            if address::owns_page(driver) {
+                <h1><a href={Route::Front.href()}>{ "Zooscope" }</a></h1>
+                <nav><a href={Route::Course.href()}>{ Phrase::Course.text() }</a></nav>
+            } else {
+                <h1>{ "Zooscope" }</h1>
+            }
             { runs(driver, &player).unwrap_or_else(|| html! { <p class="tagline">{ Phrase::Tagline.text() }</p> }) }
             <div role="status">{ verdict(panel) }</div>
             <button class="menu-toggle" aria-label={Phrase::Menu.text()} aria-expanded={is_menu_open.to_string()} onclick={on_menu}>{ "☰" }</button>
@@ -62,11 +66,17 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
                 <button onclick={pause_and_open(Side::Share)}>{ Phrase::Share.text() }</button>
                 <button onclick={pause_and_open(Side::Embed)}>{ Phrase::Embed.text() }</button>
                 <button onclick={present}>{ Phrase::Present.text() }</button>
+                if address::owns_page(driver) {
+                    <nav aria-label={Phrase::Manual.text()}>{ manual_link(driver, "index", Phrase::Manual) }</nav>
+                }
                 <Preferences driver={driver.clone()} language={player.language()} />
-
             </div>
         </header>
     }
+}
+
+pub fn manual_link(driver: &Driver, page: &str, name: Phrase) -> Html {
+    html! { <a href={format!("{}manual/{page}.html", driver.home())}>{ name.text() }</a> }
 }
 
 #[derive(Properties, PartialEq)]

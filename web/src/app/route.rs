@@ -4,12 +4,13 @@ use yew::prelude::*;
 
 use crate::app::address::owns_page;
 use crate::app::course::Source;
-use crate::browser::{Listener, window};
+use crate::browser::{Listener, document, window};
 use crate::driver::Driver;
 use crate::link;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Route {
+    /// The app is hidden, and its run waits.
     Front,
     Course,
     /// With the step.
@@ -30,6 +31,7 @@ impl Route {
         }
     }
 
+    /// `www/front/routes.js` tells the same fragments from the front page's.
     fn parse(fragment: &str) -> Self {
         // A link in a sentence picks up its punctuation.
         let ours =
@@ -81,6 +83,14 @@ pub fn use_route(driver: &Driver) -> (Route, u32, Callback<Route>) {
         route.set(to);
     });
     (Route::clone(&route), *visits.borrow(), go)
+}
+
+/// Names the document, if it is ours. `None` leaves its name as it is.
+#[hook]
+pub fn use_title(driver: &Driver, title: Option<String>) {
+    use_effect_with(title.filter(|_| owns_page(driver)), |title| {
+        title.iter().for_each(|title| document().set_title(&format!("{title} · Zooscope")))
+    });
 }
 
 #[cfg(test)]

@@ -1,14 +1,14 @@
-//! The app's pages: the front, the course's index, a lesson and the sandbox.
+//! The app's pages: the course's index, a lesson and the sandbox. The front page is `index.html` itself.
 
 use yew::prelude::*;
 use zooscope_draw::text::Phrase;
 
 use crate::app::course::{Index, LessonPage, Source};
-use crate::app::route::{Route, use_route};
+use crate::app::route::{Route, use_route, use_title};
 use crate::app::{Sandbox, address, header};
 use crate::driver::DriverProps;
 use crate::player::Player;
-use crate::theatre::{Frame, Theatre, use_view};
+use crate::theatre::{Frame, use_view};
 
 #[component]
 pub fn App(DriverProps { driver }: &DriverProps) -> Html {
@@ -26,6 +26,12 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
     });
 
     let language = driver.player().language();
+    let title = match route {
+        Route::Sandbox => Some(Phrase::Sandbox),
+        Route::Course | Route::Lesson(..) => Some(Phrase::Course),
+        Route::Front => None,
+    };
+    use_title(driver, title.map(|title| title.to_string()));
     let page = match route.clone() {
         Route::Sandbox => return html! { <Sandbox driver={driver.clone()} {view} frame={Frame} /> },
         Route::Course => html! { <Index driver={driver.clone()} {language} {go} /> },
@@ -33,17 +39,7 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
             let key = if let Source::Course(name) = &source { name.clone() } else { String::new() };
             html! { <LessonPage {key} driver={driver.clone()} {view} frame={Frame} {source} {step} {go} /> }
         }
-        Route::Front => html! {
-            <main class="front">
-                <div class="pitch">
-                    <h2>{ Phrase::FrontTitle.text() }</h2>
-                    <p>{ Phrase::FrontAbout.text() }</p>
-                    <a class="call primary" href={Route::Course.href()}>{ Phrase::CourseStart.text() }</a>
-                    <a class="call" href={Route::Sandbox.href()}>{ Phrase::FrontSandbox.text() }</a>
-                </div>
-                <div class="panel main"><Theatre driver={driver.clone()} {view} frame={Frame} /></div>
-            </main>
-        },
+        Route::Front => return Html::default(),
     };
     let link = |to: Route, name: Phrase| {
         html! { <a href={to.href()} aria-current={(to == route).then_some("page")}>{ name.text() }</a> }
@@ -53,7 +49,12 @@ pub fn App(DriverProps { driver }: &DriverProps) -> Html {
             if address::owns_page(driver) {
                 <header>
                     <h1><a href={Route::Front.href()}>{ "Zooscope" }</a></h1>
-                    <nav>{ link(Route::Course, Phrase::Course) }{ link(Route::Sandbox, Phrase::Sandbox) }</nav>
+                    <nav>
+                        { link(Route::Course, Phrase::Course) }
+                        { link(Route::Sandbox, Phrase::Sandbox) }
+                        { header::manual_link(driver, "embedding", Phrase::Embed) }
+                        { header::manual_link(driver, "index", Phrase::Manual) }
+                    </nav>
                     <header::Preferences driver={driver.clone()} {language} />
                 </header>
             }

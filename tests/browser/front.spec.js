@@ -248,7 +248,8 @@ test.describe("beside the app", () => {
 
     await link(page, "Open the sandbox");
     const app = page.locator("zoo-scope[app]");
-    await app.evaluate(async (element) => (await element.ready, element.pause(), element.exec("client zed\nzed> create /kept")));
+    await expect(app.locator(".stage")).toBeVisible();
+    await app.evaluate((element) => (element.pause(), element.exec("client zed\nzed> create /kept")));
     await expect(page).toHaveURL(/#v1/);
     await page.goBack();
     await expect(page.getByRole("link", { name: "Open the sandbox" })).toBeInViewport();

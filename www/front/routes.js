@@ -24,7 +24,6 @@ export function connectRoutes(front, onLeft) {
   let scrolled = 0;
 
   function enterApp() {
-    scrolled = scrollY;
     front.remove();
     onLeft();
     if (!app.isConnected) document.body.append(app);
@@ -41,6 +40,8 @@ export function connectRoutes(front, onLeft) {
   }
 
   function show() {
+    // Before the front page is hidden, which takes its height away.
+    if (app.hidden) scrolled = scrollY;
     markRoute();
     if (isApp() && app.hidden) enterApp();
     else if (!isApp() && !app.hidden) leaveApp();
@@ -48,6 +49,10 @@ export function connectRoutes(front, onLeft) {
 
   // The loader passes the app's language on by itself.
   new MutationObserver(() => copyPreferences(app, root)).observe(app, { attributeFilter: ["theme"] });
+  // Back returns to where the reader was, and the header's link to the top.
+  app.addEventListener("click", (event) => {
+    if (event.composedPath().some((node) => node instanceof Element && node.matches('a[href="#"]'))) scrolled = 0;
+  });
   followPreferences(name);
   addEventListener("hashchange", show);
   show();

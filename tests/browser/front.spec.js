@@ -248,6 +248,7 @@ test.describe("beside the app", () => {
 
     await link(page, "Open the sandbox");
     const app = page.locator("zoo-scope[app]");
+    await app.evaluate((element) => element.ready);
     await expect(app.locator(".stage")).toBeVisible();
     await app.evaluate((element) => (element.pause(), element.exec("client zed\nzed> create /kept")));
     await expect(page).toHaveURL(/#v1/);

@@ -209,6 +209,10 @@ pub enum ServerPacket {
         zxid: Zxid,
         outcome: Box<Outcome>,
     },
+    /// The reply to SetWatches, behind the events that it caught up on.
+    WatchesSet {
+        zxid: Zxid,
+    },
     Notification(EventType, Path),
     /// The answer to an unknown scheme. The server then closes the connection.
     AuthFailed,

@@ -1,6 +1,7 @@
 //! What `zoo.cfg` would say. Every server has the same.
 
 use crate::ids::{ServerId, ServerSet};
+use crate::jute;
 use crate::names::Rule;
 use crate::time::Duration;
 
@@ -20,6 +21,8 @@ pub struct Config {
     pub snap_count: u32,
     /// How many applied transactions a server keeps in memory, to send as a DIFF.
     pub commit_log_count: u32,
+    /// `jute.maxbuffer`: the longest packet that a server or a client will read from the other.
+    pub(crate) max_buffer: usize,
     /// One bit for each [`Rule`] that is switched off.
     broken_rules: u8,
 }
@@ -37,6 +40,7 @@ impl Default for Config {
             leader_serves: true,
             snap_count: 100_000,
             commit_log_count: 500,
+            max_buffer: jute::MAX_BUFFER,
             broken_rules: 0,
         }
     }

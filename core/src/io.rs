@@ -112,6 +112,17 @@ pub struct Outbox<'a> {
     pub effects: &'a mut Vec<Effect>,
 }
 
+impl Input {
+    /// The bytes that count against `jute.maxbuffer`. A packet that has too many is never read.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Received(_, Message::ToServer(packet)) => packet.size(),
+            Self::Received(_, Message::ToClient(packet)) => packet.size(),
+            _ => 0,
+        }
+    }
+}
+
 impl Outbox<'_> {
     pub fn dial(&mut self, server: ServerId, port: Port) -> Socket {
         *self.sockets_made += 1;

@@ -26,6 +26,7 @@ pub mod event;
 mod ids;
 mod io;
 mod java;
+mod jute;
 mod names;
 mod random;
 mod recipes;

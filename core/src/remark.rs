@@ -24,6 +24,10 @@ pub enum Remark {
     InitLimit,
     /// It is a cache that creates the missing node, so as to have something to watch.
     CacheMakesParent,
+    /// A packet of this many bytes was over `jute.maxbuffer`, so its reader closed the connection.
+    TooLarge { size: usize, limit: usize },
+    /// The try that failed was never sent, for want of a connection.
+    NeverSent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

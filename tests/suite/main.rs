@@ -4,6 +4,7 @@ mod ensemble;
 mod goals;
 mod guarantees;
 mod mistakes;
+mod packets;
 mod recordings;
 mod showing;
 mod time_travel;

@@ -9,7 +9,7 @@ use crate::time::Duration;
 type Episode = fn(&mut Director) -> Option<()>;
 
 /// An episode ends early, with `None`, if the ensemble lacks what it needs.
-pub const EPISODES: [Episode; 22] = [
+pub const EPISODES: [Episode; 23] = [
     Director::crash_in_commit,
     Director::rejoin_in_commit,
     Director::power_loss,
@@ -28,6 +28,7 @@ pub const EPISODES: [Episode; 22] = [
     Director::slow_down,
     Director::break_connection,
     Director::late_request,
+    Director::move_in_commit,
     Director::lose_lock_holder,
     Director::lose_recipes_reply,
     Director::lose_recipes_session,
@@ -280,6 +281,28 @@ impl Director {
         self.telling_write(&client);
         play!(self, "release {follower} {leader}");
         self.linger();
+        Some(())
+    }
+
+    /// A session moves while its write is outstanding, and carries on before the commit.
+    fn move_in_commit(&mut self) -> Option<()> {
+        self.steady()?;
+        let servers = self.shuffled(self.servers(Power::Up));
+        let client = self.connected_client(&servers)?;
+        play!(self, "{client}> {} &", self.choose(["ls -w /", "addWatch /", "get /"]));
+        play!(self, "wait 20ms");
+        servers.iter().for_each(|server| play!(self, "hold {server} disk"));
+        let read = self.telling_write(&client);
+        play!(self, "wait {}ms", self.choose([3, 20, 20]));
+        play!(self, "reset {client} {}", servers.first()?);
+        play!(self, "wait {}", self.choose(["300ms", "2s", "2s"]));
+        if !self.one_in(3) {
+            play!(self, "{client}> sync / &");
+        }
+        play!(self, "{client}> {read} &");
+        self.bustle();
+        play!(self, "wait 20ms");
+        self.mend_network();
         Some(())
     }
 

@@ -9,7 +9,7 @@ use crate::check::model::Stamp;
 use crate::check::proof::{Sighting, gist};
 use crate::check::watches::Vigil;
 use crate::check::{Checker, Guarantee, access};
-use crate::ids::{ClientId, Host, ServerId, SessionId, Zxid};
+use crate::ids::{ClientId, Epoch, Host, ServerId, SessionId, Zxid};
 use crate::io::Socket;
 use crate::server::digest;
 use crate::time::Time;
@@ -32,6 +32,8 @@ pub struct Ledger {
     /// The newest state that a reply has shown it, and its own last write.
     seen: Point,
     written: Point,
+    /// Its last write that a leader took, answered or not.
+    proposed: Point,
     /// What had been acknowledged, to anyone, when it sent that write.
     pub floor: Point,
     pub vigil: Vigil,
@@ -55,6 +57,14 @@ pub struct Call {
     pub sent: Time,
     /// The last write that anyone had had acknowledged by then.
     not_before: Point,
+    /// For a sync: the write that its answer must not overtake.
+    behind: Point,
+}
+
+/// The ledger of the client at the far end of a server's socket, unless it has left that connection.
+pub fn ledger_on(clients: &mut [Ledger], socket: Socket) -> Option<&mut Ledger> {
+    let Host::Client(client) = socket.peer else { return None };
+    Some(&mut clients[client.index()]).filter(|ledger| ledger.socket.is_some_and(|current| current.id == socket.id))
 }
 
 impl Checker {
@@ -68,10 +78,21 @@ impl Checker {
             is_typed,
             sent: now,
             not_before: self.acknowledged,
+            behind: Point::default(),
         });
         if let Op::Write(_) = **op {
             ledger.unproposed.push_back(Unproposed { session: ledger.session, xid, op: op.clone(), who });
         }
+    }
+
+    /// A sync comes behind what the leader of this epoch has acknowledged, and behind what it has taken from the
+    /// same session, through any server. It asks no quorum, so it need not know of a later leader's writes.
+    pub(super) fn on_sync_arrived(&mut self, socket: Socket, xid: Xid, epoch: Epoch) {
+        let Some(ledger) = ledger_on(&mut self.clients, socket) else { return };
+        let Some(call) = ledger.unanswered.iter_mut().rfind(|call| call.xid == xid) else { return };
+        let known =
+            [call.not_before, ledger.proposed].into_iter().filter(|&write| self.history.zxid(write).epoch == epoch);
+        call.behind = known.max_by_key(|&write| self.history.zxid(write)).unwrap_or_default();
     }
 
     /// A new handle has seen nothing yet, though its predecessor's writes may still be on their way.
@@ -111,11 +132,17 @@ impl Checker {
             // A deposed leader may propose a write that its session has left behind, but must never commit it.
             _ => self.take_request(txn).ok_or(UNREQUESTED),
         };
+        let is_taken = request.is_ok();
         self.history.propose(leader, txn, |model, events| {
             let (op, who) = request?;
             let Op::Write(write) = &*op else { return Ok(Response::Done) };
             model.write(write, Stamp { who: &who, session: txn.session, zxid: txn.zxid, time: txn.time }, events)
         });
+        if let Some((tip, _)) = self.history.tip(leader).filter(|_| is_taken)
+            && let Some(ledger) = self.clients.iter_mut().find(|ledger| ledger.session == Some(txn.session))
+        {
+            ledger.proposed = tip;
+        }
         self.note_restrictions(&txn.body);
     }
 
@@ -145,18 +172,23 @@ impl Checker {
                     }
                 }
             }
+            &ServerPacket::WatchesSet { zxid } => {
+                self.check_state_shown(client, server, zxid);
+            }
             ServerPacket::Notification(kind, path) => self.on_notification(client, server, *kind, path),
             ServerPacket::Expired | ServerPacket::AuthFailed | ServerPacket::Ping => {}
         }
     }
 
-    fn on_reply(&mut self, client: ClientId, server: ServerId, call: &Call, zxid: Zxid, outcome: &Outcome) {
+    /// A reply says which state it was made from. Returns that, and whether it undoes what others were shown.
+    fn check_state_shown(&mut self, client: ClientId, server: ServerId, zxid: Zxid) -> Option<(Point, bool)> {
         let (me, other, history) = (Host::Client(client), Some(Host::Server(server)), &self.history);
-        let Ledger { session: Some(session), seen, written, .. } = self.clients[client.index()] else { return };
-        // The reply says which state it was made from. That must be one which is committed.
+        let Ledger { seen, written, .. } = self.clients[client.index()];
+        // It must be one which is committed.
         let delivered = self.servers[server.index()].delivered;
         let Some(point) = history.find(zxid, |point| history.leads_to(point, delivered)) else {
-            return self.findings.require(false, Guarantee::TrueReads, me, other, zxid);
+            self.findings.require(false, Guarantee::TrueReads, me, other, zxid);
+            return None;
         };
         self.findings.require(
             history.leads_to(written, point),
@@ -173,12 +205,17 @@ impl Checker {
             self.shown = point;
         }
         self.clients[client.index()].seen = point;
+        Some((point, is_rolled_back))
+    }
+
+    fn on_reply(&mut self, client: ClientId, server: ServerId, call: &Call, zxid: Zxid, outcome: &Outcome) {
+        let (me, other) = (Host::Client(client), Some(Host::Server(server)));
+        let Some(session) = self.clients[client.index()].session else { return };
+        let Some((point, is_rolled_back)) = self.check_state_shown(client, server, zxid) else { return };
         self.check_events_came_first(client, server, point);
 
         match &*call.op {
             Op::Write(_) => self.on_write_reply(client, server, call, point, outcome),
-            // The leader refuses even reads of a session that it is closing.
-            _ if *outcome == Err(Code::SessionExpired) => {}
             Op::Read(read @ (Read::WhoAmI | Read::AddWatch { .. } | Read::RemoveWatches { .. })) => {
                 self.clients[client.index()].vigil.on_read(read, outcome, call.is_typed);
             }
@@ -191,7 +228,16 @@ impl Checker {
                     self.look_for_proof(read, session, sighting, is_rolled_back);
                 }
             }
-            Op::Sync { .. } => {}
+            Op::Sync { .. } => {
+                let has_overtaken = self.history.after(point, call.behind).is_some();
+                self.findings.require(
+                    !has_overtaken,
+                    Guarantee::SessionOrder,
+                    me,
+                    other,
+                    self.history.zxid(call.behind),
+                );
+            }
         }
     }
 

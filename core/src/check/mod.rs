@@ -20,7 +20,7 @@ mod watches;
 pub use liveness::{AUDIT_EVERY, recovery_bound};
 pub use violation::{Guarantee, Violation};
 
-use crate::api::ClientPacket;
+use crate::api::{ClientPacket, Op, ServerPacket};
 use crate::check::clients::Ledger;
 use crate::check::history::{History, Point};
 use crate::check::links::Dialogue;
@@ -87,12 +87,15 @@ impl Checker {
                 self.on_answer(client, *socket, packet)
             }
             (Host::Client(client), Input::Timeout(Timer::Cleanup)) => self.on_connection_lost(client),
-            (
-                Host::Server(server),
-                Input::Received(socket, Message::ToServer(ClientPacket::SetWatches { last_zxid_seen, watches })),
-            ) => {
-                self.on_watches_restored(server, *socket, *last_zxid_seen, watches);
-            }
+            (Host::Server(server), Input::Received(socket, Message::ToServer(packet))) => match packet {
+                ClientPacket::SetWatches { last_zxid_seen, watches } => {
+                    self.on_watches_brought(server, *socket, *last_zxid_seen, watches);
+                }
+                ClientPacket::Request { xid, op } if matches!(**op, Op::Sync { .. }) => {
+                    self.on_sync_arrived(*socket, *xid, machine.disk.storage.current_epoch);
+                }
+                _ => {}
+            },
             (Host::Server(server), Input::Flushed(_)) => self.check_epochs(server, &machine.disk.storage),
             _ => {}
         }
@@ -104,6 +107,12 @@ impl Checker {
             (Host::Server(server), Effect::Send(socket, Message::Quorum(packet))) => {
                 self.check_dialogue(server, *socket, packet);
                 self.check_durability(&machines[server.index()], socket.peer, packet);
+            }
+            (Host::Server(server), Effect::Send(socket, Message::ToClient(ServerPacket::WatchesSet { zxid }))) => {
+                self.on_watches_restored(server, *socket, *zxid);
+            }
+            (Host::Client(client), Effect::Send(_, Message::ToServer(ClientPacket::SetWatches { .. }))) => {
+                self.clients[client.index()].vigil.batches_underway += 1;
             }
             (Host::Server(server), Effect::Emit(event)) => self.on_server_event(machines, server, event),
             (Host::Client(client), Effect::Send(_, Message::ToServer(ClientPacket::Request { xid, op }))) => {

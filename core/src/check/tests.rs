@@ -108,6 +108,22 @@ fn a_reply_out_of_turn() {
 }
 
 #[test]
+fn a_sync_that_is_answered_too_soon() {
+    let early = || {
+        in_flight(|message| {
+            if let Message::Quorum(packet @ (QuorumPacket::Ping | QuorumPacket::Commit(_))) = message {
+                *packet = QuorumPacket::Relay(Relay::Sync);
+            }
+        })
+    };
+    let own_write_in_doubt = "client carol s3 s1\nhold s1 disk\nhold s2 disk\ncarol> set /x 2 &\nwait 20ms\nreset carol s3\n\
+        wait 2s\ncarol> sync / &\nwait 20ms\nuntil s3 sends PING";
+    check(Guarantee::SessionOrder, own_write_in_doubt, early(), "wait 20ms");
+    let anothers_acknowledged = "hold s3 s1\nbob> set /x 2\nalice> sync / &\nwait 20ms";
+    check(Guarantee::SessionOrder, anothers_acknowledged, early(), "release s3 s1\nwait 20ms");
+}
+
+#[test]
 fn a_watch_event_that_is_wrong_or_missing() {
     let replaced = |by: ServerPacket| {
         in_flight(move |message| {

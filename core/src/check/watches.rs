@@ -1,10 +1,13 @@
 //! The guarantees about watches: each event is one that the history calls for, in its order, at most once, and
 //! ahead of any reply that shows the change.
 
+use std::collections::VecDeque;
+
 use crate::api::{Code, EventType, Outcome, Read, WatchKind, WatcherType};
+use crate::check::clients::{Ledger, ledger_on};
 use crate::check::history::{History, Point};
 use crate::check::{Checker, Guarantee};
-use crate::ids::{ClientId, Host, ServerId, Zxid};
+use crate::ids::{ClientId, ServerId, Zxid};
 use crate::io::Socket;
 use crate::tree::Path;
 
@@ -22,6 +25,11 @@ pub struct Vigil {
     optional: Vec<(EventType, Path)>,
     /// Typed on any connection, and not heard of since. The client must bring these to its next server.
     unheard: Vec<Watch>,
+    /// How many SetWatches have yet to reach the server, and what those that did have brought.
+    pub batches_underway: usize,
+    brought: Vec<Watch>,
+    /// Those that wait their turn there, each with the client's last zxid.
+    unrestored: VecDeque<(Zxid, Vec<Watch>)>,
 }
 
 impl Checker {
@@ -52,18 +60,26 @@ impl Checker {
         vigil.reached = reply;
     }
 
-    pub(super) fn on_watches_restored(&mut self, server: ServerId, socket: Socket, seen: Zxid, watches: &[Watch]) {
-        let Host::Client(client) = socket.peer else { return };
-        let ledger = &mut self.clients[client.index()];
-        if ledger.socket.is_none_or(|current| current.id != socket.id) {
-            return;
+    pub(super) fn on_watches_brought(&mut self, server: ServerId, socket: Socket, seen: Zxid, watches: &[Watch]) {
+        let Some(Ledger { vigil, .. }) = ledger_on(&mut self.clients, socket) else { return };
+        vigil.unrestored.push_back((seen, watches.to_vec()));
+        vigil.brought.extend_from_slice(watches);
+        vigil.batches_underway -= 1;
+        if vigil.batches_underway == 0 {
+            let brought = std::mem::take(&mut vigil.brought);
+            let has_all = vigil.unheard.iter().all(|watch| brought.contains(watch));
+            self.findings.require(has_all, Guarantee::WatchOrder, socket.peer, Some(server.into()), seen);
         }
-        let vigil = &mut ledger.vigil;
-        let has_all = vigil.unheard.iter().all(|watch| watches.contains(watch));
-        self.findings.require(has_all, Guarantee::WatchOrder, socket.peer, Some(server.into()), seen);
+    }
 
-        vigil.reached = self.servers[server.index()].delivered;
-        for (kind, path) in watches {
+    /// The server has served the oldest SetWatches, from its tree as of `zxid`.
+    pub(super) fn on_watches_restored(&mut self, server: ServerId, socket: Socket, zxid: Zxid) {
+        let Some(Ledger { vigil, .. }) = ledger_on(&mut self.clients, socket) else { return };
+        let Some((seen, watches)) = vigil.unrestored.pop_front() else { return };
+        let delivered = self.servers[server.index()].delivered;
+        let Some(point) = self.history.find(zxid, |point| self.history.leads_to(delivered, point)) else { return };
+        vigil.skip_to(&self.history, point);
+        for (kind, path) in &watches {
             let stat = self.history.at(vigil.reached).model.node(path.as_str()).map(|node| node.stat);
             let missed = match kind {
                 WatchKind::Persistent | WatchKind::Recursive => None,
@@ -120,6 +136,19 @@ impl Vigil {
                 armed.push((kind, path.clone()));
             }
         }
+    }
+
+    /// Goes all the way to `end`, since the client has yet to hear of what lies before it.
+    fn skip_to(&mut self, history: &History, end: Point) {
+        let mut owed = std::mem::take(&mut self.due);
+        loop {
+            self.follow(history, end);
+            if self.due.is_empty() {
+                break;
+            }
+            owed.append(&mut self.due);
+        }
+        (self.due, self.reached) = (owed, end);
     }
 
     /// Goes on towards `end`, as far as the first transaction that must fire a watch.

@@ -17,6 +17,7 @@ use crate::client::watches::Watches;
 use crate::event::Client as Event;
 use crate::ids::{ServerId, SessionId, Zxid};
 use crate::io::{Input, Message, Outbox, Port, Socket, Timer};
+use crate::remark::Remark;
 use crate::time::{Duration, Time};
 
 /// The Java client sleeps this long after closing a socket, before it tells anyone.
@@ -44,6 +45,8 @@ pub struct Client {
     /// As requested, until a server has negotiated it.
     pub timeout: Duration,
     pub last_zxid_seen: Zxid,
+    /// `jute.maxbuffer`.
+    max_buffer: usize,
     next_xid: Xid,
     /// Oldest first. While connected, all of them have been sent.
     requests: VecDeque<Request>,
@@ -62,10 +65,16 @@ enum Link {
     None,
     Connecting(Socket),
     Connected(Socket),
-    /// Broken, and not yet reported. `silent` if it was we who gave up.
-    Broken {
-        silent: bool,
-    },
+    /// And not yet reported.
+    Broken(Cause),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cause {
+    Closed,
+    Silence,
+    /// The server sent a packet of this many bytes.
+    TooLarge(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -82,7 +91,7 @@ impl Caller {
 }
 
 impl Client {
-    pub fn new(servers: Vec<ServerId>, timeout: Duration, out: &mut Outbox) -> Self {
+    pub fn new(servers: Vec<ServerId>, timeout: Duration, max_buffer: usize, out: &mut Outbox) -> Self {
         let mut client = Self {
             hosts: Hosts::new(servers),
             link: Link::None,
@@ -90,6 +99,7 @@ impl Client {
             session: None,
             timeout,
             last_zxid_seen: Zxid::default(),
+            max_buffer,
             next_xid: 1,
             requests: VecDeque::new(),
             watches: Watches::default(),
@@ -161,7 +171,7 @@ impl Client {
 
     /// A new handle, and so a new session, with the same servers and credentials.
     pub fn successor(&self, timeout: Duration, out: &mut Outbox) -> Self {
-        Self { credentials: self.credentials.clone(), ..Self::new(self.hosts.all(), timeout, out) }
+        Self { credentials: self.credentials.clone(), ..Self::new(self.hosts.all(), timeout, self.max_buffer, out) }
     }
 
     /// Replies and events, in the order of their arrival.
@@ -180,13 +190,16 @@ impl Client {
                 let Self { last_zxid_seen, timeout, session, .. } = *self;
                 out.send(socket, ClientPacket::Connect { last_zxid_seen, timeout, session });
             }
+            Input::Received(_, Message::ToClient(packet)) if packet.size() > self.max_buffer => {
+                self.break_link(Cause::TooLarge(packet.size()), out);
+            }
             Input::Received(socket, Message::ToClient(packet)) => self.on_packet(socket, packet, out),
             // After a long pause the read timeout is due as well, and comes first.
             Input::Timeout(Timer::Ping) if out.now - self.last_heard < self.read_timeout() => {
                 self.send(ClientPacket::Ping, out);
             }
-            Input::Timeout(Timer::Silence) => self.break_link(true, out),
-            Input::Closed(_) => self.break_link(false, out),
+            Input::Timeout(Timer::Silence) => self.break_link(Cause::Silence, out),
+            Input::Closed(_) => self.break_link(Cause::Closed, out),
             Input::Timeout(Timer::Cleanup) => self.on_link_lost(out),
             _ => {}
         }
@@ -215,6 +228,7 @@ impl Client {
                 self.last_zxid_seen = self.last_zxid_seen.max(zxid);
                 self.on_reply(*outcome, out);
             }
+            ServerPacket::WatchesSet { zxid } => self.last_zxid_seen = self.last_zxid_seen.max(zxid),
             ServerPacket::Notification(kind, path) => {
                 let is_persistent =
                     self.watches.iter().any(|watch| watch.0.is_persistent() && path.is_within(&watch.1));
@@ -241,8 +255,7 @@ impl Client {
         for (scheme, credentials) in self.credentials.clone().into_iter().rev() {
             self.send(ClientPacket::Auth { scheme, credentials }, out);
         }
-        let watches = self.watches.to_restore();
-        if !watches.is_empty() {
+        for watches in self.watches.to_restore() {
             self.send(ClientPacket::SetWatches { last_zxid_seen: self.last_zxid_seen, watches }, out);
         }
         (0..self.requests.len()).for_each(|index| self.send_request(index, out));
@@ -313,21 +326,25 @@ impl Client {
         }
     }
 
-    fn break_link(&mut self, silent: bool, out: &mut Outbox) {
+    fn break_link(&mut self, cause: Cause, out: &mut Outbox) {
         self.hang_up(out);
-        self.link = Link::Broken { silent };
+        self.link = Link::Broken(cause);
         out.set_timer(Timer::Cleanup, CLEANUP);
     }
 
     fn on_link_lost(&mut self, out: &mut Outbox) {
-        let silent = std::mem::replace(&mut self.link, Link::None) == Link::Broken { silent: true };
+        let link = std::mem::replace(&mut self.link, Link::None);
         if self.requests.iter().any(|request| *request.op == Op::Write(Write::CloseSession)) {
             // The servers may not have heard. If not, the session lasts until it expires.
             self.fail_requests(Code::ConnectionLoss, out);
             return self.end(KeeperState::Closed, out);
         }
         if self.state == KeeperState::SyncConnected {
-            out.emit(Event::Disconnected { server: self.server(), silence: silent.then(|| self.read_timeout()) });
+            let silence = (link == Link::Broken(Cause::Silence)).then(|| self.read_timeout());
+            out.emit(Event::Disconnected { server: self.server(), silence });
+            if let Link::Broken(Cause::TooLarge(size)) = link {
+                out.remark(Remark::TooLarge { size, limit: self.max_buffer });
+            }
         }
         // A write that fails this way may have been committed, or may be yet. The client cannot tell.
         self.fail_requests(Code::ConnectionLoss, out);

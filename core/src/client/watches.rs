@@ -5,6 +5,9 @@ use crate::client::Caller;
 use crate::java;
 use crate::tree::Path;
 
+/// A SetWatches is full once its paths have this many characters, which keeps it far below the usual `jute.maxbuffer`.
+const BATCH_LENGTH: usize = 128 * 1024;
+
 /// In the order set.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Watches(Vec<(WatchKind, Path, Caller)>);
@@ -69,15 +72,25 @@ impl Watches {
         distinct([Caller::DEFAULT].into_iter().chain(self.0.iter().map(|&(_, _, watcher)| watcher)))
     }
 
-    /// What to send to a new server. Missed events come back in this order.
-    pub fn to_restore(&self) -> Vec<(WatchKind, Path)> {
+    /// What to send to a new server, a SetWatches for each batch. Missed events come back in this order.
+    pub fn to_restore(&self) -> Vec<Vec<(WatchKind, Path)>> {
         let of_kind = |kind| {
             let mut paths = distinct(self.0.iter().filter(|watch| watch.0 == kind).map(|watch| watch.1.clone()));
             java::hash_order(&mut paths, java::DEFAULT_CAPACITY);
             paths.into_iter().map(move |path| (kind, path))
         };
         let kinds = [WatchKind::Data, WatchKind::Exist, WatchKind::Child, WatchKind::Persistent, WatchKind::Recursive];
-        kinds.into_iter().flat_map(of_kind).collect()
+        let (mut batches, mut length) = (Vec::new(), BATCH_LENGTH);
+        for (kind, path) in kinds.into_iter().flat_map(of_kind) {
+            if length >= BATCH_LENGTH {
+                // The Java client puts each new batch at the front of its queue.
+                batches.insert(0, Vec::new());
+                length = 0;
+            }
+            length += path.as_str().encode_utf16().count();
+            batches[0].push((kind, path));
+        }
+        batches
     }
 }
 

@@ -149,6 +149,11 @@ impl Advice {
                 format!("这里的客户端地址按声明顺序从 192.0.2.101 开始，`{address}` 不是其中任何一个")
             }
             Self::ParentMissing(parent) => format!("父节点 {parent} 不存在，请先创建它，或加上 `--parents`"),
+            Self::CommitLogCountKept(count) => {
+                format!(
+                    "真实的服务器会把小于 500 的 `commitLogCount` 提高到 500；Zooscope 仍按 {count} 处理，以便更早看到 SNAP"
+                )
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::event::{Broadcast, Event, Recovery, Scene, Service};
 use crate::names::named;
+use crate::remark::Remark;
 use crate::scenario::error::Problem;
 use crate::scenario::run::{Activity, Run};
 use crate::scenario::script::Statement;
@@ -60,6 +61,7 @@ impl Note {
     /// Whether it passes between servers with nothing for a client to see, so that `detail client` skips it.
     pub fn is_internal(&self) -> bool {
         match &self.event {
+            _ if matches!(self.remark(), Some(Remark::TooLarge { .. })) => false,
             Event::Recovery(Recovery::Established { .. }) => false,
             Event::Broadcast(Broadcast::Committed { txn, .. }) => matches!(txn.body, TxnBody::CreateSession { .. }),
             Event::Service(event) => !matches!(

@@ -165,6 +165,8 @@ pub enum Advice {
     AddressUnused(String),
     #[error("the parent {0} does not exist; create it first, or add `--parents`")]
     ParentMissing(String),
+    #[error("a real server raises a `commitLogCount` under 500 to 500; Zooscope keeps {0}, to reach a SNAP sooner")]
+    CommitLogCountKept(u32),
 }
 
 impl Error {

@@ -1,7 +1,7 @@
 //! The statements that describe the ensemble. They come before all others.
 
 use crate::config::Config;
-use crate::scenario::error::{Limit, Problem};
+use crate::scenario::error::{Advice, Limit, Problem};
 use crate::scenario::limits;
 use crate::scenario::words::{self, Words};
 use crate::time::Duration;
@@ -15,6 +15,7 @@ const SETTINGS: &[&str] = &[
     "leaderServes",
     "snapCount",
     "commitLogCount",
+    "jute.maxbuffer",
 ];
 
 /// Reads a number of voters or observers, to go with the `others`.
@@ -32,7 +33,7 @@ pub fn is_big_number(word: &str) -> bool {
     word.bytes().all(|digit| digit.is_ascii_digit()) && word.bytes().any(|digit| digit != b'0')
 }
 
-pub fn configure(config: &mut Config, words: &mut Words) -> Result<(), Problem> {
+pub fn configure(config: &mut Config, words: &mut Words, advice: &mut Vec<Advice>) -> Result<(), Problem> {
     loop {
         let (name, value) = setting(words.need("a setting")?, words)?;
         let count = |min| words::number(&value, min, 1_000_000_000).map(|count| count as u32);
@@ -48,7 +49,13 @@ pub fn configure(config: &mut Config, words: &mut Words) -> Result<(), Problem> 
                 config.leader_serves = words::keyword("value", &value, &["yes", "no"], |name| name)? == "yes"
             }
             "snapCount" => config.snap_count = count(1)?,
-            _ => config.commit_log_count = count(0)?,
+            "jute.maxbuffer" => config.max_buffer = count(1_024)? as usize,
+            _ => {
+                config.commit_log_count = count(0)?;
+                if config.commit_log_count < Config::default().commit_log_count {
+                    advice.push(Advice::CommitLogCountKept(config.commit_log_count));
+                }
+            }
         }
         if words.rest.is_empty() {
             return Ok(());

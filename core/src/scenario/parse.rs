@@ -281,7 +281,7 @@ impl Parser {
             "observers" => config.observers = header::server_count(&words.need("a number")?, 0, config.voters)?,
             "seed" => *seed = words::number(&words.need("a number")?, 0, u64::MAX)?,
             "break" => config.break_rule(words::keyword("rule", &words.need("a rule")?, Rule::ALL, Rule::name)?),
-            "config" => header::configure(config, words)?,
+            "config" => header::configure(config, words, &mut self.advice)?,
             _ => {
                 let names: Vec<String> =
                     [words.need("a server")?].into_iter().chain(std::iter::from_fn(|| words.next())).collect();

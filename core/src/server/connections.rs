@@ -10,9 +10,9 @@ use crate::names::Rule;
 use crate::server::auth::Identities;
 use crate::server::sessions::Owner;
 use crate::server::watches::{self, Watches};
-use crate::server::{Connection, Service, refuse, relay};
+use crate::server::{Connection, Request, Service, refuse, relay};
 use crate::time::Duration;
-use crate::tree::Path;
+use crate::tree::{DataTree, Path};
 use crate::zab::{Peer, Relay};
 
 impl Service {
@@ -47,7 +47,7 @@ impl Service {
             // A session is replicated state, so there are no new sessions without a quorum.
             self.next_session.0 += 1;
             out.emit(Event::SessionRequested { client, session: id });
-            self.enqueue(peer, socket, id, 0, Some(Rc::new(Op::Write(Write::CreateSession { timeout }))), out);
+            self.enqueue(peer, socket, id, Request::Op(0, Rc::new(Op::Write(Write::CreateSession { timeout }))), out);
         } else if let Some(primary) = &mut self.primary {
             let valid = primary.revalidate(id, timeout, Owner::Leader, peer.me.id, out);
             self.on_revalidated(id, valid, out);
@@ -78,25 +78,6 @@ impl Service {
         }
     }
 
-    /// Each watch either fires at once, for a change made while the client was away, or is set again.
-    pub(super) fn restore_watches(
-        &mut self,
-        peer: &Peer,
-        socket: Socket,
-        last_zxid_seen: Zxid,
-        watches: Vec<(WatchKind, Path)>,
-        out: &mut Outbox,
-    ) {
-        let Some(connection) = self.connection(socket) else { return };
-        out.emit(Event::WatchesRestored { session: connection.session });
-        for (kind, path) in watches {
-            match watches::missed(kind, &path, last_zxid_seen, &peer.me.database.tree) {
-                Some(event) => connection.notify(event, path, kind, None, out),
-                None => connection.watches.add(kind, path),
-            }
-        }
-    }
-
     pub(super) fn connection(&mut self, socket: Socket) -> Option<&mut Connection> {
         self.connections.iter_mut().find(|connection| connection.socket == socket)
     }
@@ -114,6 +95,23 @@ impl Service {
 }
 
 impl Connection {
+    /// Each watch either fires at once, for a change made while the client was away, or is set again.
+    pub(super) fn restore_watches(
+        &mut self,
+        seen: Zxid,
+        watches: &[(WatchKind, Path)],
+        tree: &DataTree,
+        out: &mut Outbox,
+    ) {
+        out.emit(Event::WatchesRestored { session: self.session });
+        for (kind, path) in watches.iter().cloned() {
+            match watches::missed(kind, &path, seen, tree) {
+                Some(event) => self.notify(event, path, kind, None, out),
+                None => self.watches.add(kind, path),
+            }
+        }
+    }
+
     /// Events share the replies' connection, so a client hears of a change before any reply that shows it.
     pub(super) fn notify(&self, kind: EventType, path: Path, watch: WatchKind, zxid: Option<Zxid>, out: &mut Outbox) {
         out.emit(Event::WatchFired { session: self.session, kind, path: path.clone(), watch, zxid });

@@ -14,15 +14,16 @@ use std::rc::Rc;
 
 pub use auth::digest;
 
-use crate::api::{ClientPacket, Op, Xid};
+use crate::api::{ClientPacket, Op, WatchKind, Xid};
 use crate::config::Config;
 use crate::event::{Refusal, Service as Event};
-use crate::ids::{Host, ServerId, SessionId};
+use crate::ids::{Host, ServerId, SessionId, Zxid};
 use crate::io::{Input, Message, Outbox, Port, Socket, Timer};
 use crate::server::auth::Identities;
 use crate::server::primary::Primary;
 use crate::server::watches::Watches;
 use crate::time::Duration;
+use crate::tree::Path;
 use crate::zab::{Peer, QuorumPacket, Relay, Role, Storage, Upcall};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,11 +61,21 @@ struct Waiting {
     session: SessionId,
     /// The reply goes to this connection or nowhere, even if the client has made another since.
     socket: Socket,
-    xid: Xid,
-    /// `None` is a ping, which waits its turn like a read.
-    op: Option<Rc<Op>>,
+    request: Request,
     /// As they were when it arrived.
     identities: Identities,
+    /// On the leader: the session's newest proposal when this arrived, whichever server that came through.
+    behind: Option<Zxid>,
+    /// On the leader: the session belonged to another server when this arrived.
+    has_moved: bool,
+}
+
+/// Pings and SetWatches wait their turn like reads.
+#[derive(Clone, Debug, PartialEq)]
+enum Request {
+    Op(Xid, Rc<Op>),
+    SetWatches { last_zxid_seen: Zxid, watches: Vec<(WatchKind, Path)> },
+    Ping,
 }
 
 impl Server {
@@ -133,15 +144,19 @@ impl Service {
 
     fn on_client(&mut self, peer: &mut Peer, socket: Socket, packet: ClientPacket, out: &mut Outbox) {
         match packet {
+            _ if packet.size() > peer.me.config.max_buffer => {
+                self.forget(socket);
+                out.close(socket);
+            }
             ClientPacket::Connect { last_zxid_seen, timeout, session } => {
                 self.on_connect(peer, socket, last_zxid_seen, peer.me.config.negotiate(timeout), session, out);
             }
             ClientPacket::Auth { scheme, credentials } => self.on_auth(socket, scheme, credentials.as_deref(), out),
             ClientPacket::SetWatches { last_zxid_seen, watches } => {
-                self.restore_watches(peer, socket, last_zxid_seen, watches, out);
+                self.on_request(peer, socket, Request::SetWatches { last_zxid_seen, watches }, out);
             }
-            ClientPacket::Request { xid, op } => self.on_request(peer, socket, xid, Some(op), out),
-            ClientPacket::Ping => self.on_request(peer, socket, 0, None, out),
+            ClientPacket::Request { xid, op } => self.on_request(peer, socket, Request::Op(xid, op), out),
+            ClientPacket::Ping => self.on_request(peer, socket, Request::Ping, out),
         }
     }
 }

@@ -1,29 +1,23 @@
 //! A request's way through the server that its client is connected to (`CommitProcessor`, `FinalRequestProcessor`).
 //!
 //! Each session's requests are answered in the order sent: a read waits behind that session's own unfinished
-//! writes, and behind nobody else's.
+//! writes, and behind nobody else's. A learner knows only of the writes that it forwarded itself. The leader knows of
+//! all, so there a read also waits for a write that its session sent through another server before it moved.
 
 use std::rc::Rc;
 
-use crate::api::{Code, Op, Outcome, Response, ServerPacket, Write, Xid};
+use crate::api::{Code, Op, Outcome, Response, ServerPacket, Write};
 use crate::event::Service as Event;
 use crate::ids::SessionId;
 use crate::io::{Outbox, Socket};
 use crate::server::prep::Asker;
 use crate::server::sessions::Owner;
-use crate::server::{Service, Waiting, reads, relay};
+use crate::server::{Request, Service, Waiting, reads, relay};
 use crate::tree::{Changes, Perms, Txn, TxnBody};
 use crate::zab::{Peer, Relay, Role};
 
 impl Service {
-    pub(super) fn on_request(
-        &mut self,
-        peer: &mut Peer,
-        socket: Socket,
-        xid: Xid,
-        op: Option<Rc<Op>>,
-        out: &mut Outbox,
-    ) {
+    pub(super) fn on_request(&mut self, peer: &mut Peer, socket: Socket, request: Request, out: &mut Outbox) {
         let Some(connection) = self.connection(socket) else { return };
         let (session, timeout) = (connection.session, connection.timeout);
         if let Some(primary) = &mut self.primary {
@@ -34,7 +28,7 @@ impl Service {
         } else if !self.touched.contains(&(session, timeout)) {
             self.touched.push((session, timeout));
         }
-        self.enqueue(peer, socket, session, xid, op, out);
+        self.enqueue(peer, socket, session, request, out);
     }
 
     pub(super) fn enqueue(
@@ -42,33 +36,41 @@ impl Service {
         peer: &mut Peer,
         socket: Socket,
         session: SessionId,
-        xid: Xid,
-        op: Option<Rc<Op>>,
+        request: Request,
         out: &mut Outbox,
     ) {
         let Some(identities) = self.connection(socket).map(|connection| connection.identities.clone()) else { return };
-        if let Some(op) = op.as_ref().filter(|op| self.needs_leader(op)) {
-            let identities = identities.clone();
-            match (&mut self.primary, &**op, &peer.role) {
-                (Some(primary), Op::Write(write), _) => {
-                    primary.submit(peer, Owner::Leader, &Asker { session, cxid: xid, identities }, write, out);
-                }
-                (_, _, Role::Learning(learner)) => {
-                    out.emit(Event::Forwarded { session, cxid: xid, op: op.clone(), leader: learner.leader });
-                    relay(peer, Relay::Request { session, cxid: xid, op: op.clone(), identities: identities.0 }, out);
-                }
-                _ => {}
-            }
+        let mut waiting = Waiting { session, socket, request, identities, behind: None, has_moved: false };
+        if let &Request::Op(cxid, ref op) = &waiting.request
+            && self.needs_leader(op)
+        {
+            self.pass_to_leader(peer, Asker { session, cxid, identities: waiting.identities.clone() }, op, out);
+        } else if let (Some(primary), Role::Leading(leader)) = (&mut self.primary, &peer.role) {
+            let mut outstanding = leader.outstanding.iter().map(|proposal| &proposal.txn);
+            waiting.behind = outstanding.rfind(|txn| txn.session == session).map(|txn| txn.zxid);
+            waiting.has_moved = primary.sessions.check(session, Owner::Leader) == Err(Code::SessionMoved);
         }
-        self.waiting.push_back(Waiting { session, socket, xid, op, identities });
+        self.waiting.push_back(waiting);
         self.serve_reads(peer, session, out);
+    }
+
+    fn pass_to_leader(&mut self, peer: &mut Peer, asker: Asker, op: &Rc<Op>, out: &mut Outbox) {
+        match (&mut self.primary, &**op, &peer.role) {
+            (Some(primary), Op::Write(write), _) => primary.submit(peer, Owner::Leader, &asker, write, out),
+            (_, _, Role::Learning(learner)) => {
+                let Asker { session, cxid, identities } = asker;
+                out.emit(Event::Forwarded { session, cxid, op: op.clone(), leader: learner.leader });
+                relay(peer, Relay::Request { session, cxid, op: op.clone(), identities: identities.0 }, out);
+            }
+            _ => {}
+        }
     }
 
     /// Every server applies every commit and fires its own watches. Only the client's own server replies.
     pub(super) fn on_committed(&mut self, peer: &mut Peer, txn: &Rc<Txn>, out: &mut Outbox) {
         let is_origin = |waiting: &Waiting| {
-            (waiting.session, waiting.xid) == (txn.session, txn.cxid)
-                && matches!(waiting.op.as_deref(), Some(Op::Write(_)))
+            waiting.session == txn.session
+                && matches!(&waiting.request, Request::Op(xid, op) if *xid == txn.cxid && matches!(**op, Op::Write(_)))
         };
         let origin = self.waiting.iter().position(is_origin).and_then(|index| self.waiting.remove(index));
         let ends_session = txn.body == TxnBody::CloseSession;
@@ -92,24 +94,24 @@ impl Service {
             }
         }
 
-        if let Some(request) = origin {
-            if self.connection(request.socket).is_some() && outcome != Err(Code::SessionMoved) {
+        if let Some(waiting) = origin {
+            if self.connection(waiting.socket).is_some() && outcome != Err(Code::SessionMoved) {
                 out.emit(Event::Replied { session: txn.session, zxid: txn.zxid });
             }
-            self.reply(peer, &request, outcome, out);
+            self.reply(peer, &waiting, outcome, out);
             if ends_session {
                 self.disconnect(txn.session, out);
             }
-            self.serve_reads(peer, txn.session, out);
         }
+        self.serve_reads(peer, txn.session, out);
     }
 
     /// The leader answers syncs in the order asked, each behind the commits that it has to wait for.
     pub(super) fn on_synced(&mut self, peer: &Peer, out: &mut Outbox) {
-        let oldest = self.waiting.iter().position(|waiting| matches!(waiting.op.as_deref(), Some(Op::Sync { .. })));
-        if let Some(request) = oldest.and_then(|index| self.waiting.remove(index)) {
-            self.serve_read(peer, &request, out);
-            self.serve_reads(peer, request.session, out);
+        let oldest = self.waiting.iter().position(|waiting| matches!(waiting.request.op(), Some(Op::Sync { .. })));
+        if let Some(waiting) = oldest.and_then(|index| self.waiting.remove(index)) {
+            self.serve_read(peer, &waiting, out);
+            self.serve_reads(peer, waiting.session, out);
         }
     }
 
@@ -122,61 +124,69 @@ impl Service {
         }
     }
 
-    /// Answers the session's oldest requests, up to the first that is waiting for the leader.
+    /// Answers the session's oldest requests, up to the first that is waiting for the leader or for a commit.
     fn serve_reads(&mut self, peer: &Peer, session: SessionId, out: &mut Outbox) {
         while let Some(index) = self.waiting.iter().position(|waiting| waiting.session == session)
-            && !self.waiting[index].op.as_ref().is_some_and(|op| self.needs_leader(op))
-            && let Some(request) = self.waiting.remove(index)
+            && !self.waiting[index].request.op().is_some_and(|op| self.needs_leader(op))
+            && self.waiting[index].behind.is_none_or(|write| write <= peer.me.database.last_processed)
+            && let Some(waiting) = self.waiting.remove(index)
         {
-            self.serve_read(peer, &request, out);
+            self.serve_read(peer, &waiting, out);
         }
     }
 
-    fn serve_read(&mut self, peer: &Peer, request: &Waiting, out: &mut Outbox) {
-        let session = request.session;
-        if let Some(Err(code)) = self.primary.as_mut().map(|primary| primary.sessions.check(session, Owner::Leader)) {
-            return self.reply(peer, request, Err(code), out);
-        }
-        let Some(connection) = self.connection(request.socket) else { return };
+    fn serve_read(&mut self, peer: &Peer, waiting: &Waiting, out: &mut Outbox) {
+        let Some(connection) = self.connection(waiting.socket) else { return };
         let database = &peer.me.database;
         let mut outcome = Ok(Response::Done);
-        if let Some(op) = &request.op {
-            let mut watch = None;
-            if let Op::Read(read) = &**op {
-                outcome = reads::answer(read, &request.identities, connection, &database.tree);
-                if let Some((kind, path)) = read.watch(&outcome) {
-                    connection.watches.add(kind, path.clone());
-                    watch = Some(kind);
+        match &waiting.request {
+            _ if waiting.has_moved => outcome = Err(Code::SessionMoved),
+            Request::Op(_, op) => {
+                let mut watch = None;
+                if let Op::Read(read) = &**op {
+                    outcome = reads::answer(read, &waiting.identities, connection, &database.tree);
+                    if let Some((kind, path)) = read.watch(&outcome) {
+                        connection.watches.add(kind, path.clone());
+                        watch = Some(kind);
+                    }
                 }
+                out.emit(Event::ReadServed {
+                    session: waiting.session,
+                    op: op.clone(),
+                    as_of: database.last_processed,
+                    watch,
+                    error: outcome.as_ref().err().copied(),
+                });
             }
-            out.emit(Event::ReadServed {
-                session,
-                op: op.clone(),
-                as_of: database.last_processed,
-                watch,
-                error: outcome.as_ref().err().copied(),
-            });
+            Request::SetWatches { last_zxid_seen, watches } => {
+                connection.restore_watches(*last_zxid_seen, watches, &database.tree, out);
+            }
+            Request::Ping => {}
         }
-        self.reply(peer, request, outcome, out);
+        self.reply(peer, waiting, outcome, out);
     }
 
-    fn reply(&mut self, peer: &Peer, request: &Waiting, outcome: Outcome, out: &mut Outbox) {
-        let Some(connection) = self.connection(request.socket) else { return };
-        let packet = match request.op.as_deref() {
+    fn reply(&mut self, peer: &Peer, waiting: &Waiting, outcome: Outcome, out: &mut Outbox) {
+        let Some(connection) = self.connection(waiting.socket) else { return };
+        let (session, zxid) = (waiting.session, peer.me.database.last_processed);
+        let packet = match &waiting.request {
             _ if outcome == Err(Code::SessionMoved) => {
-                out.emit(Event::SessionMoved { session: request.session });
-                return self.disconnect(request.session, out);
+                out.emit(Event::SessionMoved { session });
+                return self.disconnect(session, out);
             }
-            None => ServerPacket::Ping,
-            Some(Op::Write(Write::CreateSession { .. })) => {
-                ServerPacket::Connected { session: request.session, timeout: connection.timeout }
+            Request::Op(_, op) if matches!(**op, Op::Write(Write::CreateSession { .. })) => {
+                ServerPacket::Connected { session, timeout: connection.timeout }
             }
-            Some(_) => ServerPacket::Reply {
-                xid: request.xid,
-                zxid: peer.me.database.last_processed,
-                outcome: Box::new(outcome),
-            },
+            &Request::Op(xid, _) => ServerPacket::Reply { xid, zxid, outcome: Box::new(outcome) },
+            Request::SetWatches { .. } => ServerPacket::WatchesSet { zxid },
+            Request::Ping => ServerPacket::Ping,
         };
-        out.send(request.socket, packet);
+        out.send(waiting.socket, packet);
+    }
+}
+
+impl Request {
+    fn op(&self) -> Option<&Op> {
+        if let Self::Op(_, op) = self { Some(op) } else { None }
     }
 }

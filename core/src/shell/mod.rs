@@ -157,7 +157,7 @@ impl Shell {
         let namespace = self.curator.namespace();
         let job = match order.command.action.clone() {
             Action::Call { call, background: true, .. } => {
-                let call = self.prepare(call, out);
+                let call = Call { background: true, ..self.prepare(call, out) };
                 self.background.push(Caller(order.id));
                 self.curator.call(call, Caller(order.id), out);
                 return order.print(Vec::new(), out);
@@ -223,6 +223,11 @@ impl Shell {
                     self.background.retain(|&other| other != caller);
                 }
                 self.announce(caller, News::Background(op, outcome), out);
+            }
+            Signal::NeverSent(op) => {
+                self.background.retain(|&other| other != caller);
+                let news = News::Background(op, Err(Code::ConnectionLoss)).without(&self.curator.namespace());
+                out.emit(Event::Printed { line: news::NEVER_SENT.into(), source: caller.0, news: Rc::new(news) });
             }
             // A Curator client hears of these as states.
             Signal::Event(WatchedEvent::None(state))

@@ -8,6 +8,9 @@ use crate::recipes::{Answer, CacheEvent};
 use crate::shell::output::{self, list, text};
 use crate::tree::Path;
 
+/// With no reply to make a `CuratorEvent` from, Curator makes one from its being disconnected.
+pub(super) const NEVER_SENT: &str = "CuratorEvent type:WATCHED resultCode:-4 path:null";
+
 /// What a client hears without having waited for it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum News {

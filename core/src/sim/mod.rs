@@ -214,8 +214,9 @@ impl World {
         }
         machine.power = Power::Up;
         self.machines.push(machine);
+        let max_buffer = self.config.max_buffer;
         self.execute(self.machines.len() - 1, notes, |program, _, out| {
-            let curator = Curator::new(Client::new(servers, timeout, out), settings);
+            let curator = Curator::new(Client::new(servers, timeout, max_buffer, out), settings);
             *program = Some(Program::Shell(Box::new(Shell::new(curator, &id.address()))));
         });
     }
@@ -286,9 +287,11 @@ impl World {
         self.messages_delivered += u64::from(received.is_some());
         let (mut remark, mut deed, mut sender) = (None, None, self.machines[index].host);
         if let Stimulus::Input(input) = &stimulus {
-            self.checker.on_input(&self.machines[index], input);
             remark = self.remark_on(index, input);
-            deed = Deed::of_input(input, &self.machines[index]);
+            if input.size() <= self.config.max_buffer {
+                self.checker.on_input(&self.machines[index], input);
+                deed = Deed::of_input(input, &self.machines[index]);
+            }
             if let Input::Received(socket, _) = input {
                 sender = socket.peer;
             }

@@ -25,6 +25,10 @@ impl World {
                 let asked = self.machines[index].shell()?.client().timeout;
                 (asked != *timeout).then_some(Remark::TimeoutClamped { asked })?
             }
+            Message::ToServer(packet) if packet.size() > self.config.max_buffer => {
+                self.machines[index].server()?.service.as_ref()?;
+                Remark::TooLarge { size: packet.size(), limit: self.config.max_buffer }
+            }
             _ => return None,
         })
     }

@@ -17,6 +17,8 @@ use crate::tree::Path;
 pub struct Call {
     pub op: Rc<Op>,
     pub retry: Retry,
+    /// No thread waits for it, and it is never sent without a connection.
+    pub background: bool,
     /// A create makes its missing parents, in this mode.
     pub parents: Option<CreateMode>,
     /// This path is made first, of containers, if it is missing.
@@ -60,12 +62,20 @@ pub enum Next {
     Done(Outcome),
 }
 
+impl Stage {
+    /// Whether it is part of a protected create's search for its own node.
+    pub(super) fn is_search(&self) -> bool {
+        matches!(self, Self::Finding | Self::Confirming(_) | Self::Discarding(_))
+    }
+}
+
 impl From<Op> for Call {
     fn from(op: Op) -> Self {
         let (op, retry) = (Rc::new(op), Retry::default());
         Self {
             op,
             retry,
+            background: false,
             parents: None,
             ensured: None,
             is_for_cache: false,

@@ -1,6 +1,6 @@
 //! Curator's layer over a handle (`CuratorFrameworkImpl`, `RetryLoop`, `ConnectionStateManager`).
 //!
-//! It waits for a connection, retries what a lost one interrupted, and replaces a handle whose session has gone.
+//! It waits once for a connection, retries what a lost one interrupted, and replaces a handle whose session has gone.
 //! Without [`Settings`] it does none of that for ordinary calls, which then behave as on the bare handle.
 
 mod call;
@@ -21,14 +21,15 @@ use crate::client::curator::call::{Next, Stage};
 use crate::client::{Callback, Caller, Client};
 use crate::event::Curator as Event;
 use crate::io::{Input, Outbox, Timer};
-use crate::time::Duration;
+use crate::remark::Remark;
+use crate::time::{Duration, Time};
 use crate::tree::Path;
 
 /// What Curator's builder is given.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub session_timeout: Duration,
-    /// How long a call waits for a connection before it is tried without one.
+    /// How long a call waits for a connection. Its retries do not wait again.
     pub connection_timeout: Duration,
     pub backoff: Backoff,
     pub namespace: Namespace,
@@ -51,6 +52,8 @@ pub enum ConnectionState {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Signal {
     Reply(Rc<Op>, Outcome),
+    /// A background call has given up, and its last try had no connection.
+    NeverSent(Rc<Op>),
     Event(WatchedEvent),
     State(ConnectionState),
     Timeout,
@@ -62,7 +65,6 @@ pub struct Curator {
     pub settings: Option<Settings>,
     /// `None` before the first connection.
     pub state: Option<ConnectionState>,
-    /// Oldest first.
     pending: Vec<Pending>,
     calls_made: u32,
     has_made_namespace: bool,
@@ -76,6 +78,8 @@ struct Pending {
     call: Call,
     stage: Stage,
     awaits: Awaited,
+    /// Until when it may wait for a connection.
+    deadline: Time,
     retries: u32,
     /// Its caller has been given an error, and it only cleans up.
     is_abandoned: bool,
@@ -124,8 +128,7 @@ impl Curator {
             call.ensured.get_or_insert(self.namespace().0);
         }
         self.calls_made += 1;
-        let (id, stage) = (self.calls_made, call.first_stage(false));
-        self.begin(Pending { id, caller, call, stage, awaits: Awaited::Sleep, retries: 0, is_abandoned: false }, out);
+        self.start(self.calls_made, caller, call, out);
     }
 
     /// Drops a caller's calls and watches. What has been sent may still take effect.
@@ -136,11 +139,11 @@ impl Curator {
 
     pub fn step(&mut self, input: Input, out: &mut Outbox) {
         match input {
-            Input::Timeout(Timer::Backoff(id)) => match self.take(|pending| pending.id == id) {
-                Some(pending) if pending.awaits == Awaited::Sleep => self.begin(pending, out),
-                Some(pending) => self.send(pending, out),
-                None => {}
-            },
+            Input::Timeout(Timer::Backoff(id)) => {
+                if let Some(pending) = self.take(|pending| pending.id == id) {
+                    self.begin(pending, out);
+                }
+            }
             Input::Timeout(Timer::Lost) => {
                 out.emit(Event::SessionGivenUp { timeout: self.handle.timeout });
                 self.handle.expire(out);
@@ -190,20 +193,39 @@ impl Curator {
             _ if is_dead => pending.call.retry == Retry::ByPolicy,
             awaited => is_connected && awaited == Awaited::Connection,
         };
+        // Those that have waited go out in the order of the calls.
+        self.pending.sort_by_key(|pending| pending.id);
         while let Some(pending) = self.take(can_end) {
             self.send(pending, out);
         }
     }
 
+    fn connection_timeout(&self) -> Duration {
+        self.settings.as_ref().map_or(Duration::ZERO, |settings| settings.connection_timeout)
+    }
+
+    fn start(&mut self, id: u32, caller: Caller, call: Call, out: &mut Outbox) {
+        let (stage, awaits, deadline) = (call.first_stage(false), Awaited::Sleep, out.now + self.connection_timeout());
+        self.begin(Pending { id, caller, call, stage, awaits, deadline, retries: 0, is_abandoned: false }, out);
+    }
+
     /// Sends the call's next request, or waits for a connection to send it on.
     fn begin(&mut self, pending: Pending, out: &mut Outbox) {
-        match (&self.settings, pending.call.retry) {
+        let has_policy = self.settings.is_some() && self.is_usable();
+        match pending.call.retry {
             _ if self.handle.is_connected() => return self.send(pending, out),
-            (Some(settings), Retry::ByPolicy) if self.is_usable() => {
-                out.set_timer(Timer::Backoff(pending.id), settings.connection_timeout);
+            Retry::ByPolicy if has_policy && out.now < pending.deadline => {
+                let left = pending.deadline - out.now;
+                // A background call looks at the clock only once a second.
+                let wait = if pending.call.background { Duration::seconds(left.0.div_ceil(1_000_000)) } else { left };
+                out.set_timer(Timer::Backoff(pending.id), wait);
             }
-            (_, Retry::ByPolicy) => return self.send(pending, out),
-            (_, Retry::Always | Retry::Never) => {}
+            Retry::ByPolicy if has_policy && pending.call.background => {
+                return self.retry(pending, Code::ConnectionLoss, out);
+            }
+            // The handle keeps the request for its next attempt to connect, and fails it if that fails.
+            Retry::ByPolicy => return self.send(pending, out),
+            Retry::Always | Retry::Never => {}
         }
         self.pending.push(Pending { awaits: Awaited::Connection, ..pending });
     }
@@ -213,7 +235,9 @@ impl Curator {
             out.cancel_timer(Timer::Backoff(pending.id));
         }
         let xid = self.handle.submit(pending.call.request(&pending.stage), pending.caller, out);
-        self.pending.push(Pending { awaits: Awaited::Reply(xid), ..pending });
+        // In the foreground the wait comes before the first try. In the background it is a time from the call.
+        let deadline = if pending.call.background { pending.deadline } else { out.now };
+        self.pending.push(Pending { awaits: Awaited::Reply(xid), deadline, ..pending });
     }
 
     fn on_reply(&mut self, xid: Xid, outcome: Outcome, out: &mut Outbox) {
@@ -228,44 +252,62 @@ impl Curator {
             pending.call.op = pending.call.request(&pending.stage);
         }
         let stage = std::mem::replace(&mut pending.stage, Stage::Main);
+        let was_ensuring = pending.call.ensured.is_some();
         let next = pending.call.on_reply(stage, outcome, self.handle.session, pending.is_abandoned, out);
-        self.has_made_namespace |= pending.call.ensured.is_none() && pending.call.op.path().is_some();
+        self.has_made_namespace |= was_ensuring && pending.call.ensured.is_none();
         match next {
             Next::Stage(stage) => self.begin(Pending { stage, ..pending }, out),
-            Next::Done(outcome) => self.answer(&pending, outcome),
+            Next::Done(outcome) => self.answer(&pending, Signal::Reply(pending.call.op.clone(), outcome)),
         }
     }
 
     /// A write that is tried again may take effect twice, or trip over its own first try.
     fn retry(&mut self, mut pending: Pending, code: Code, out: &mut Outbox) {
-        let call = &pending.call;
-        pending.stage = call.first_stage(true);
-        let backoff = self.settings.as_ref().filter(|_| self.is_usable()).map(|settings| settings.backoff);
+        let (call, failed) = (&pending.call, pending.stage.clone());
+        let was_sent = matches!(pending.awaits, Awaited::Reply(_));
+        // A background call that was waiting for a connection goes as soon as there is one, even from its back-off.
+        if was_sent {
+            (pending.stage, pending.awaits) = (call.first_stage(true), Awaited::Sleep);
+        }
         if call.retry == Retry::Always {
             if call.protected && code == Code::ConnectionLoss && !pending.is_abandoned {
                 out.emit(Event::ReplyLost);
             }
             return self.begin(pending, out);
         }
-        if let Some(backoff) = backoff.filter(|_| call.retry == Retry::ByPolicy) {
-            let (op, retries) = (call.op.clone(), pending.retries + 1);
+        let (op, backoff) = (call.op.clone(), self.settings.as_ref().map(|settings| settings.backoff));
+        if let Some(backoff) = backoff.filter(|_| call.retry == Retry::ByPolicy && self.is_usable()) {
             if let Some(sleep) = backoff.sleep(pending.retries, out.random) {
-                out.emit(Event::Retrying { op, code, retry: retries, sleep, protected: call.protected });
+                pending.retries += 1;
+                out.emit(Event::Retrying { op, code, retry: pending.retries, sleep, protected: call.protected });
+                if !was_sent {
+                    out.remark(Remark::NeverSent);
+                }
+                // The search for its own node is a call within the call, with a wait of its own.
+                if pending.stage.is_search() && !failed.is_search() && !call.background {
+                    pending.deadline = out.now + sleep + self.connection_timeout();
+                }
                 out.set_timer(Timer::Backoff(pending.id), sleep);
-                return self.pending.push(Pending { awaits: Awaited::Sleep, retries, ..pending });
+                return self.pending.push(pending);
             }
-            out.emit(Event::RetriesSpent { op, retries: pending.retries });
+            // Making the namespace was a call of its own, whose failure is only logged.
+            if call.ensured.is_some() {
+                return self.start(pending.id, pending.caller, Call { ensured: None, ..pending.call }, out);
+            }
+            out.emit(Event::RetriesSpent { op: op.clone(), retries: pending.retries });
         }
-        self.answer(&pending, Err(code));
+        // An exception names the request that failed, which may be one that the call made on its way.
+        let op = if call.background { op } else { call.request(&failed) };
+        self.answer(&pending, if was_sent { Signal::Reply(op, Err(code)) } else { Signal::NeverSent(op) });
         if (pending.call.guaranteed || pending.call.protected) && self.is_usable() {
             (pending.call.retry, pending.is_abandoned) = (Retry::Always, true);
-            self.begin(pending, out);
+            self.begin(Pending { stage: pending.call.first_stage(true), ..pending }, out);
         }
     }
 
-    fn answer(&mut self, pending: &Pending, outcome: Outcome) {
+    fn answer(&mut self, pending: &Pending, signal: Signal) {
         if !pending.is_abandoned {
-            self.signals.push_back((pending.caller, Signal::Reply(pending.call.op.clone(), outcome)));
+            self.signals.push_back((pending.caller, signal));
         }
     }
 

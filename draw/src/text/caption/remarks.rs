@@ -1,7 +1,7 @@
 //! The captions of events that an onlooker has remarked on.
 
 use zooscope_core::event::{Client, Curator, Departure, Dropped, Event, Recovery, Scene};
-use zooscope_core::{Note, Remark, ServerState};
+use zooscope_core::{MessageKind, Note, Remark, ServerState};
 
 use crate::text::caption::{Narrator, say};
 use crate::text::label::{self, duration};
@@ -62,6 +62,17 @@ impl Narrator<'_> {
             },
             (Remark::CacheMakesParent, Event::Curator(Curator::ParentMissing { path })) => {
                 say!(self, Phrase::CacheMakesParent, path = label::path(path))
+            }
+            (Remark::TooLarge { size, limit }, Event::Scene(Scene::Delivered { from, kind })) => {
+                let is_watches = *kind == Some(MessageKind::SetWatches);
+                let phrase = if is_watches { Phrase::WatchesTooLarge } else { Phrase::RequestTooLarge };
+                say!(self, phrase, client = self.names.of(*from), size = size, limit = limit)
+            }
+            (Remark::TooLarge { size, limit }, Event::Client(Client::Disconnected { server, .. })) => {
+                say!(self, Phrase::ReplyTooLarge, other = server, size = size, limit = limit)
+            }
+            (Remark::NeverSent, Event::Curator(Curator::Retrying { op, retry, sleep, .. })) => {
+                say!(self, Phrase::RetryingUnsent, op = op.name(), count = retry, time = duration(*sleep))
             }
             _ => return None,
         })

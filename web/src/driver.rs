@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Element, EventTarget, MediaQueryList};
 use yew::prelude::*;
 use zooscope_core::Time;
+use zooscope_core::view::View;
 
 use crate::browser;
 use crate::player::Player;
@@ -32,6 +33,8 @@ struct Shared {
     /// The address of our own page, wherever the element is.
     home: String,
     looping: bool,
+    /// That of the player's latest revision to be drawn.
+    view: RefCell<Option<(u64, Rc<View>)>>,
     stillness: Option<MediaQueryList>,
     visible: Cell<bool>,
     redraw: RefCell<Callback<()>>,
@@ -58,6 +61,7 @@ impl Driver {
             Shared {
                 player: RefCell::new(player),
                 looping: host.has_attribute("loop"),
+                view: RefCell::default(),
                 host,
                 home,
                 stillness: browser::window().match_media("(prefers-reduced-motion: reduce)").ok().flatten(),
@@ -78,6 +82,13 @@ impl Driver {
         let player = self.0.player.borrow();
         player.take_the_floor();
         player
+    }
+
+    /// The moment shown. A view that was handed down as a property may be of the one before.
+    pub fn view(&self) -> Rc<View> {
+        let (player, mut kept) = (self.player(), self.0.view.borrow_mut());
+        kept.take_if(|(revision, _)| *revision != player.revision());
+        kept.get_or_insert_with(|| (player.revision(), Rc::new(player.timeline().view()))).1.clone()
     }
 
     pub fn home(&self) -> &str {
@@ -194,6 +205,8 @@ impl PartialEq for Driver {
 pub fn use_redraws(driver: &Driver) {
     let update = use_force_update();
     use_effect_with(driver.clone(), move |driver| {
+        // A script may have made a change since the first drawing.
+        update.force_update();
         driver.0.redraw.replace(Callback::from(move |()| update.force_update()));
         let driver = driver.clone();
         move || drop(driver.0.redraw.take())

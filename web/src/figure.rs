@@ -168,7 +168,7 @@ fn Whole(WholeProps { driver, view, panels, .. }: &WholeProps) -> Html {
     let href = format!("{}#{}", driver.home(), link::fragment(&packed, player.timeline().moment()));
     html! {
         <div class="figure panel" lang={player.language().tag()}>
-            <Theatre driver={driver.clone()} view={view.clone()} frame={Frame} panels={strip}>
+            <Theatre driver={driver.clone()} frame={Frame} panels={strip}>
                 if !driver.home().is_empty() {
                     <a class="sandbox" {href} target="_blank" rel="noopener" aria-label={Phrase::OpenInSandbox.text()} title={Phrase::OpenInSandbox.text()}>
                         <span>{ Phrase::OpenInSandbox.text() }</span>{ "↗" }

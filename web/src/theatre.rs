@@ -22,7 +22,6 @@ const MAGNIFIED_WIDTH_MIN: f64 = 800.0;
 #[derive(Properties, PartialEq)]
 pub struct TheatreProps {
     pub driver: Driver,
-    pub view: Rc<View>,
     /// Differs on every frame, since the player changes behind the driver's back.
     pub frame: Frame,
     #[prop_or_default]
@@ -52,7 +51,8 @@ impl PartialEq for Frame {
 
 #[component]
 pub fn Theatre(props: &TheatreProps) -> Html {
-    let TheatreProps { driver, view, selected, on_select, .. } = props;
+    let TheatreProps { driver, selected, on_select, .. } = props;
+    let view = &driver.view();
     let room = use_node_ref();
     let size = use_size(room.clone());
     let player = driver.player();
@@ -97,8 +97,7 @@ pub fn Theatre(props: &TheatreProps) -> Html {
 #[hook]
 pub fn use_view(driver: &Driver) -> Rc<View> {
     crate::driver::use_redraws(driver);
-    let revision = driver.player().revision();
-    use_memo(revision, |_| driver.player().timeline().view())
+    driver.view()
 }
 
 /// The element's size in pixels, once it has one.

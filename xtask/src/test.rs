@@ -1,7 +1,5 @@
 //! Every lint and every test.
 
-use std::env::consts::EXE_SUFFIX;
-use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Result, ensure};
@@ -41,7 +39,7 @@ pub fn run(ws: &Workspace, with_sites: bool) -> Result<()> {
     steps.run("mypy", || cmd!(sh, "{python} -m mypy").run());
     steps.run("cargo test", || cmd!(sh, "cargo test --workspace --all-features --no-fail-fast").run());
     steps.run("cargo test on the figure", || cmd!(sh, "cargo test --package zooscope-web --lib figure").run());
-    if steps.run("dist", || dist::write(ws)) && steps.run("command line", || build_cli(ws)) {
+    if steps.run("dist", || dist::write(ws)) {
         steps.run("browser tests", || cmd!(sh, "{playwright} test --project browser").run());
         if with_sites {
             steps.run("sites and the npm package", || cmd!(sh, "{playwright} test --project sites").run());
@@ -61,7 +59,7 @@ pub fn server(ws: &Workspace) -> Result<()> {
     // Nothing is served at `/`, so an absolute URL in the site fails the tests.
     const PREFIX: &str = "/some/sub-path";
     ensure!(ws.dist().join("index.html").exists(), "there is no dist/ yet: run `cargo xtask dist`");
-    let (cli, chromium) = (build_cli(ws)?, setup::chromium::install(ws)?);
+    let (cli, chromium) = (dist::build_cli(ws)?, setup::chromium::install(ws)?);
     let listener = serve::listen(Some(serve::ANY_PORT))?;
     println!("ready\thttp://{}{PREFIX}/\t{}\t{}", listener.local_addr()?, cli.display(), chromium.display());
     serve::run(listener, &ws.dist(), PREFIX)
@@ -74,12 +72,6 @@ fn package(ws: &Workspace) -> Result<()> {
     let dir = runs.join(UNIX_EPOCH.elapsed()?.as_secs().to_string());
     Ok(cmd!(sh, "cargo package --allow-dirty --workspace --exclude xtask --exclude zooscope-tests --target-dir {dir}")
         .run()?)
-}
-
-fn build_cli(ws: &Workspace) -> Result<PathBuf> {
-    let sh = ws.shell()?;
-    cmd!(sh, "cargo build --quiet --package zooscope --bin zooscope").quiet().run()?;
-    Ok(ws.target.join(format!("debug/zooscope{EXE_SUFFIX}")))
 }
 
 #[derive(Default)]

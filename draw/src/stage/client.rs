@@ -14,6 +14,8 @@ use crate::stage::{Frame, circle, group, marks, path, placed, rect, strip, text}
 use crate::text::{Phrase, label, payload};
 
 const LINE: f64 = 14.2;
+/// Nobody waits out more seconds than this.
+const COUNTDOWN_MAX: u64 = 600;
 
 /// Returns its accessible name too.
 pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
@@ -98,7 +100,8 @@ fn truth(client: &ClientView, left: f64, time: f64) -> Option<(&'static str, Str
         _ if client.session_ended => Some(("note alarm", Phrase::SessionEnded.to_string())),
         Some(lease) if silent => {
             let seconds = ((lease.due.0 as f64 - time) / 1e6).ceil() as u64;
-            Some(("note", fill!(Phrase::SessionLeft, time = label::duration(Duration::seconds(seconds))).to_string()))
+            let phrase = if seconds > COUNTDOWN_MAX { Phrase::SessionLives } else { Phrase::SessionLeft };
+            Some(("note", fill!(phrase, time = label::duration(Duration::seconds(seconds))).to_string()))
         }
         _ => None,
     }

@@ -73,6 +73,8 @@ fn words(path: &Path, contents: &NodeContents, is_line: bool, room: f64) -> Stri
     };
     let rest = match &contents.children[..] {
         [] if value.is_empty() => String::new(),
+        // A number alone would read as a count.
+        [only] if value.is_empty() && label::numbered(only).is_some() => format!(" #{}", child(only)),
         children @ [_, ..] if value.is_empty() => {
             format!(" {}", children.iter().map(child).collect::<Vec<_>>().join(" "))
         }

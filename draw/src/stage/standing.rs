@@ -82,6 +82,7 @@ fn phase(server: &ServerView, frame: &Frame) -> String {
     let is_waiting =
         frame.server(server.id).and_then(|contents| contents.log.last()).is_some_and(|last| last.1 == Held::Logged);
     let phrase = match server.phase {
+        None if !server.voter => Phrase::NoteDownObserver,
         None => Phrase::DiskKept,
         Some(Phase::Discovery | Phase::Synchronization) if frame.is_plain() => Phrase::NoteCatchingUp,
         Some(Phase::Discovery) => Phrase::Discovering,

@@ -47,7 +47,7 @@ struct SandboxProps {
 
 #[component]
 fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
-    let (view, panel) = (view.clone(), use_panels(driver, view));
+    let (view, panel) = (&**view, use_panels(driver, view));
     address::use_address(driver);
     let presenter = presenter::use_presenter(driver);
     let (scenario, language) = (driver.player().timeline().run().scenario().clone(), driver.player().language());
@@ -62,7 +62,7 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
                 } else {
                     <guide::Guide ..panel.clone() />
                 }
-                if recipes::running(&view).next().is_some() {
+                if recipes::running(view).next().is_some() {
                     <pseudocode::Pseudocode ..panel.clone() />
                 } else {
                     <guide::Glossary ..panel.clone() />
@@ -78,7 +78,7 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
             <main class="middle">
                 <div class="panel main">
                     <buttons::Buttons ..panel.clone() />
-                    <Theatre driver={driver.clone()} {view} frame={Frame} pointed={Rc::from(panel.far_side())} {selected} {on_select} is_magnified={presenter.is_on}>
+                    <Theatre driver={driver.clone()} frame={Frame} pointed={Rc::from(panel.far_side())} {selected} {on_select} is_magnified={presenter.is_on}>
                         <goto::GoTo ..panel.clone() />
                     </Theatre>
                 </div>

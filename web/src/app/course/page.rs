@@ -12,7 +12,7 @@ use crate::app::course::library::{self, Source, Syllabus, use_loaded};
 use crate::app::course::progress::Progress;
 use crate::app::course::words::Words;
 use crate::app::course::{attempt, own};
-use crate::app::route::Route;
+use crate::app::route::{Route, use_title};
 use crate::app::{buttons, console, goto, presenter, pseudocode, sheet, use_panels};
 use crate::driver::Driver;
 use crate::panels::{PanelProps, logs, output, recipes, sequence, tree};
@@ -52,6 +52,7 @@ pub fn LessonPage(LessonProps { driver, view, source, step, go, .. }: &LessonPro
     use_effect_with((driver.clone(), result.clone().map(Result::err)), |(driver, outcome)| {
         outcome.iter().for_each(|failure| driver.report_lesson(failure.as_deref()))
     });
+    use_title(driver, result.iter().flatten().next().map(|loaded| loaded.0.steps[0].title.clone()));
     match result {
         Some(Ok(loaded)) => {
             let (lesson, origin) = (&loaded.0, source.clone());
@@ -156,7 +157,7 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
             <div class="middle">
                 <div class="panel main">
                     if is_free { <buttons::Buttons ..panel.clone() /> }
-                    <Theatre driver={driver.clone()} view={view.clone()} frame={Frame} {pointed} is_magnified={presenter.is_on}
+                    <Theatre driver={driver.clone()} frame={Frame} {pointed} is_magnified={presenter.is_on}
                         selected={panel.pick().cloned()} on_select={is_free.then(|| panel.on_select())}>
                         if is_free { <goto::GoTo ..panel.clone() /> }
                         <button class="present" onclick={presenter.toggle.reform(drop::<MouseEvent>)}>{ present.text() }</button>

@@ -66,7 +66,7 @@ pub fn Records(props: &PanelProps) -> Html {
         Some(Tab::Hand) => "large by-hand",
         Some(_) => "large",
     };
-    let fold = Callback::from(move |_| setter.set(Some(None)));
+    let fold = Callback::from(move |_| chosen.set(Some(None)));
     html! {
         <section class={classes!("panel", "records", size)} ref={panel}>
             <div class="heading">

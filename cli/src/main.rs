@@ -145,9 +145,9 @@ fn read(file: &Path) -> io::Result<String> {
         if file == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(file)?) };
     let mut bytes = Vec::new();
     // One byte over is enough to be refused, however long the input goes on.
-    source.take(scenario::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > scenario::MAX_BYTES {
-        return Err(io::Error::other(scenario::Problem::Limit(scenario::Limit::Size)));
+    source.take(scenario::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > scenario::MAX_FILE_BYTES {
+        return Err(io::Error::other(scenario::Problem::FileTooLarge));
     }
     String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();

@@ -93,6 +93,82 @@ fn mistyped_lines_are_bad_input() {
     );
 }
 
+#[test]
+fn a_word_from_elsewhere_is_told_what_to_type_and_a_far_one_gets_no_guess() {
+    for (line, advice) in [
+        ("a> exists /x", "did you mean `stat`?"),
+        ("a> getData /x", "did you mean `get`?"),
+        ("a> setData /x 1", "did you mean `set`?"),
+        ("a> rm /x", "did you mean `delete`?"),
+        ("mkdir /x", "did you mean `alice> create`?"),
+        ("mntr", "`status` prints each server's role"),
+        ("wipe s1", "a disk is never lost"),
+        ("a> barrier /b", "no such recipe"),
+        ("a> cd /x", "no current node"),
+        ("tickTime=2000", "did you mean `config tickTime=2000`?"),
+        ("server.1=a:1:2", "did you mean `servers N`?"),
+        ("dataDir=/tmp", "leave the line out"),
+        ("$ ls /", "belongs to a shell"),
+        ("part s1 | s2", "did you mean `partition`?"),
+    ] {
+        let error = error_of(&format!("client a\n{line}"));
+        assert!(error.to_string().contains(advice) && !error.problem.in_chinese().is_ascii(), "{line}: {error}");
+    }
+    assert_eq!(error_of("banana").to_string(), "line 1: unknown statement `banana`");
+}
+
+#[test]
+fn a_command_that_zkcli_takes_otherwise_gets_a_hint() {
+    let hints = |command: &str| Scenario::parse(&format!("client a\na> {command}")).unwrap().hints().to_vec();
+    for (command, hint) in [
+        ("set /a v -1", "leave it out to match any version"),
+        ("set /a -1", "write `-- -1`"),
+        ("create -p /a/b", "write `--parents`"),
+        ("ls ／", "full-width"),
+        ("ls /;", "part of the path `/;`"),
+        ("get /a false", "even `false`"),
+        ("create -t /a", "milliseconds"),
+    ] {
+        assert!(
+            matches!(&hints(command)[..], [only] if only.to_string().contains(hint)),
+            "{command}: {:?}",
+            hints(command)
+        );
+    }
+    for command in ["set -v -1 /a v", "set /a -- -1", "create -t 5 /a", "get /a true", "set /a x;"] {
+        assert_eq!(hints(command), [], "{command}");
+    }
+}
+
+#[test]
+fn a_zkcli_session_runs_as_a_file_and_may_go_on_after_quit() {
+    let session = "Connecting to localhost:2181\n[zk: a 0] version\nZooKeeper CLI version: 3.8.0\n[zk: a 1] create -e /x hi\n\
+        Created /x\n[zk: a 2] get /x\nhi\n[zk: a 3] quit\n\nWATCHER::\n[zk: a 0] get /x\nNode does not exist: /x\nexpect not /x exists";
+    let report = Scenario::parse(session).unwrap().run();
+    let transcript = report.transcript();
+    assert!(
+        ["version: 3.8.0", "#> hi", "#> Node does not exist: /x"].iter().all(|line| transcript.contains(line)),
+        "{transcript}"
+    );
+    assert_eq!((report.error, report.hints.len()), (None, 1));
+    assert_eq!(Scenario::parse(&transcript).unwrap().run().mismatch(), None);
+}
+
+#[test]
+fn answers_do_not_count_towards_the_size_of_a_scenario() {
+    let text = format!("client a\na> create /x {}\nrepeat 20 a> get /x", "v".repeat(100_000));
+    let transcript = Scenario::parse(&text).unwrap().run().transcript();
+    assert!(transcript.len() > 1 << 20);
+    assert_eq!(Scenario::parse(&transcript).unwrap().run().mismatch(), None);
+}
+
+#[test]
+fn restart_crashes_a_server_if_it_is_up_and_starts_it() {
+    let text =
+        "until 2 servers follower\nrestart leader\nexpect not leader\ncrash s1\nrestart s1\nuntil 2 servers follower";
+    assert_eq!(Scenario::parse(text).unwrap().run().error, None);
+}
+
 /// In a test build, a part of speech with no Chinese panics.
 #[test]
 fn every_form_cut_short_or_misspelt_has_its_error_in_chinese() {

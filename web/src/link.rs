@@ -34,9 +34,13 @@ pub fn read(fragment: &str) -> Result<(String, Moment), Phrase> {
     // A link in a sentence picks up its punctuation, which the browser may have percent-encoded.
     let is_ours = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
     let mut parts = fragment.split(|c| !is_ours(c)).next().unwrap_or_default().split('.');
-    let version = parts.next().and_then(|version| version.strip_prefix('v')?.parse::<u32>().ok());
-    if version > Some(VERSION) {
-        return Err(Phrase::LinkNewer);
+    let version = parts.next().and_then(|version| version.strip_prefix('v')).unwrap_or_default();
+    match version.parse::<u32>() {
+        Ok(0..=VERSION) => {}
+        _ if !version.is_empty() && version.bytes().all(|digit| digit.is_ascii_digit()) => {
+            return Err(Phrase::LinkNewer);
+        }
+        _ => return Err(Phrase::LinkDamaged),
     }
     let moment = parts.next().and_then(moment).ok_or(Phrase::LinkDamaged)?;
     let packed =
@@ -93,6 +97,7 @@ mod tests {
         assert_eq!(read(&format!("{}AA{}", &link[..20], &link[22..])), Err(Phrase::LinkDamaged));
         assert_eq!(read(&fragment(&pack(&"#".repeat(MAX_BYTES + 1)), MOMENT)), Err(Phrase::LinkTooLarge));
         assert!(read(&fragment(&pack(&"#".repeat(MAX_BYTES)), MOMENT)).is_ok());
+        assert_eq!(read(&link.replacen("v1", "v99999999999", 1)), Err(Phrase::LinkNewer));
         assert_eq!(read("v2.anything"), Err(Phrase::LinkNewer));
     }
 }

@@ -43,7 +43,17 @@ const TERMS: &[(&str, &str)] = &[
     ),
     ("it has no quotas", "这里没有配额"),
     ("open another session with `client NAME s1`", "请用 `client NAME s1` 另开一个会话"),
-    ("its answers are those of ZooKeeper 3.8.0", "它的输出与 ZooKeeper 3.8.0 一致"),
+    (
+        "it has no four-letter words; `status` prints each server's role",
+        "这里没有四字命令；`status` 会打印每台服务器的角色",
+    ),
+    ("a disk is never lost; `crash` loses only what was not flushed", "磁盘不会丢失；`crash` 只会丢掉尚未刷盘的内容"),
+    (
+        "it has no such recipe; make one of `create`, `stat -w` and `delete`",
+        "没有现成的实现；可以用 `create`、`stat -w` 和 `delete` 自己搭一个",
+    ),
+    ("there is no current node; give the whole path, as in `ls /app`", "没有“当前节点”，请写完整路径，如 `ls /app`"),
+    ("servers here have no files or ports; leave the line out", "这里的服务器没有文件和端口，请删掉这一行"),
     ("servers have no client addresses to list", "服务器没有可列出的客户端地址"),
 ];
 
@@ -94,6 +104,8 @@ impl Problem {
             Self::Limit(Limit::Size) => "超出上限：场景最大 1 MB，节点数据也是如此".to_owned(),
             Self::Limit(Limit::Repeats) => "超出上限：总共最多重复 100,000 次".to_owned(),
             Self::Limit(Limit::Time) => "超出上限：模拟时间最长 24 小时".to_owned(),
+            Self::FileTooLarge => "超出上限：文件连同输出最大 64 MB".to_owned(),
+            Self::ShellPrompt(word) => format!("`{word}` 属于 shell，请去掉它；客户端命令以 `alice>` 开头"),
             Self::Unmet(condition, state) => format!("预期 `{condition}`，但并不成立{state}"),
             Self::GaveUp { awaited, obstacle } => {
                 format!("等待 `{awaited}` 已满 10 分钟（模拟时间），放弃：{}", obstacle.in_chinese())
@@ -148,6 +160,14 @@ impl Advice {
             Self::AddressUnused(address) => {
                 format!("这里的客户端地址按声明顺序从 192.0.2.101 开始，`{address}` 不是其中任何一个")
             }
+            Self::AnyVersion => "zkCli 不接受写在这个位置的版本号；不写就匹配任意版本，要校验请写 `-v N`".to_owned(),
+            Self::DataIsOption(word) => format!("zkCli 把 `{word}` 当作选项；要保存它，请写 `-- {word}`"),
+            Self::ParentsOption => "`create` 没有 `-p`；请写 `--parents`，这是 Curator 的做法".to_owned(),
+            Self::TtlNeedsNumber => "`-t` 后面要跟以毫秒计的存活时间，如 `create -t 5000 /a`".to_owned(),
+            Self::WideSlash => "`／` 是全角斜杠，路径要用 `/`".to_owned(),
+            Self::SemicolonInPath(path) => format!("命令末尾不需要 `;`，它成了路径 `{path}` 的一部分"),
+            Self::AnyWordWatches(word) => format!("路径后面的任何词都会设置监听，`{word}` 也不例外；不想监听就别写"),
+            Self::OutputPassedOver => "这一行不是语句，它和类似的行都被当作 zkCli 的输出而略过".to_owned(),
             Self::ParentMissing(parent) => format!("父节点 {parent} 不存在，请先创建它，或加上 `--parents`"),
             Self::CommitLogCountKept(count) => {
                 format!(

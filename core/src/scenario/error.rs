@@ -71,6 +71,10 @@ pub enum Problem {
     Unsupported(&'static str, &'static str),
     #[error("over the limit of {0}")]
     Limit(Limit),
+    #[error("over the limit of 64 MB for a file, answers included")]
+    FileTooLarge,
+    #[error("`{0}` belongs to a shell; leave it out, and begin a client's command with `alice>`")]
+    ShellPrompt(String),
 
     #[error("expected `{0}`, which does not hold{1}")]
     Unmet(String, String),
@@ -165,6 +169,22 @@ pub enum Advice {
     AddressUnused(String),
     #[error("the parent {0} does not exist; create it first, or add `--parents`")]
     ParentMissing(String),
+    #[error("zkCli takes no version in this place; leave it out to match any version, or write `-v N`")]
+    AnyVersion,
+    #[error("zkCli reads `{0}` as an option; write `-- {0}` to store it")]
+    DataIsOption(String),
+    #[error("`create` has no `-p`; write `--parents`, which is Curator's way")]
+    ParentsOption,
+    #[error("`-t` takes a time to live in milliseconds, as in `create -t 5000 /a`")]
+    TtlNeedsNumber,
+    #[error("`／` is the full-width slash; a path needs `/`")]
+    WideSlash,
+    #[error("a command needs no `;`, so it is part of the path `{0}`")]
+    SemicolonInPath(String),
+    #[error("any word after the path sets a watch, even `{0}`; leave it out to set none")]
+    AnyWordWatches(String),
+    #[error("this is no statement, so it and others like it are passed over as zkCli's output")]
+    OutputPassedOver,
     #[error("a real server raises a `commitLogCount` under 500 to 500; Zooscope keeps {0}, to reach a SNAP sooner")]
     CommitLogCountKept(u32),
 }
@@ -182,7 +202,20 @@ impl Error {
 
 impl Problem {
     pub(crate) fn unknown<'a>(what: &'static str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::Unknown { what, word: word.to_owned(), nearest: nearest(word, known).map(|(name, _)| name.to_owned()) }
+        // One slip in three letters, or a word that was begun rightly.
+        let is_close = |&(name, slips): &(&str, usize)| {
+            slips <= (word.chars().count().max(name.len()) / 3).clamp(1, 3) && slips < word.chars().count()
+        };
+        let known: Vec<&str> = known.into_iter().collect();
+        let is_begun = |name: &&str| {
+            word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
+        let close = nearest(word, known.iter().copied()).filter(is_close).map(|(name, _)| name);
+        Self::Unknown {
+            what,
+            word: word.to_owned(),
+            nearest: close.or(known.into_iter().find(is_begun)).map(str::to_owned),
+        }
     }
 }
 

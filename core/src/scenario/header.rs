@@ -18,6 +18,10 @@ const SETTINGS: &[&str] = &[
     "jute.maxbuffer",
 ];
 
+pub fn is_setting(word: &str) -> bool {
+    SETTINGS.iter().any(|name| name.eq_ignore_ascii_case(word))
+}
+
 /// Reads a number of voters or observers, to go with the `others`.
 pub fn server_count(word: &str, min: u64, others: u8) -> Result<u8, Problem> {
     let room = limits::SERVERS - others;

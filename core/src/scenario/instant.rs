@@ -31,7 +31,11 @@ pub fn perform(
                 match (change, host) {
                     (Process::Crash, _) => world.crash(host, notes),
                     (Process::Start, Host::Server(server)) => world.start(server, notes),
-                    (Process::Start, Host::Client(_)) => {}
+                    (Process::Restart, Host::Server(server)) => {
+                        world.crash(host, notes);
+                        world.start(server, notes);
+                    }
+                    (Process::Start | Process::Restart, Host::Client(_)) => {}
                     (Process::Pause, _) => world.set_paused(host, true, notes),
                     (Process::Resume, _) => world.set_paused(host, false, notes),
                 }

@@ -5,6 +5,8 @@ use crate::time::Duration;
 pub const SERVERS: u8 = 15;
 pub const CLIENTS: usize = 64;
 pub const BYTES: usize = 1 << 20;
+/// With the answers.
+pub const FILE_BYTES: usize = 64 << 20;
 pub const REPEATS: u64 = 100_000;
 pub const TIME: Duration = Duration::seconds(24 * 60 * 60);
 /// How long a statement waits for something that may never happen.

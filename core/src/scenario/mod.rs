@@ -8,6 +8,7 @@ mod condition;
 mod cut;
 mod detail;
 mod error;
+mod foreign;
 mod goal;
 mod header;
 mod instant;
@@ -36,5 +37,7 @@ pub(crate) use live::Live;
 pub(crate) use report::render;
 pub(crate) use run::Entry;
 
-/// The longest text that [`Scenario::parse`] accepts.
+/// The longest text that [`Scenario::parse`] accepts, without its answers.
 pub const MAX_BYTES: usize = limits::BYTES;
+/// The same with its answers.
+pub const MAX_FILE_BYTES: usize = limits::FILE_BYTES;

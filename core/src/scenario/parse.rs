@@ -12,7 +12,7 @@ use crate::scenario::goal::GoalItem;
 use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scenario, Statement, Target};
 use crate::scenario::vocabulary::after_zkcli_prompt;
 use crate::scenario::words::{self, Words};
-use crate::scenario::{clients, commands, condition, header, limits};
+use crate::scenario::{clients, commands, condition, foreign, header, limits};
 use crate::shell::Action;
 use crate::time::Duration;
 
@@ -27,6 +27,7 @@ pub const FORMS: &[&str] = &[
     "curator NAME [s1 s2] [timeout=60s] [connect=15s] [retry=1s] [retries=3] [maxSleep=5s] [namespace=app]",
     "crash s1 alice",
     "start s1",
+    "restart s1",
     "pause s1 alice",
     "resume s1 alice",
     "partition s1 s2 | s3",
@@ -55,17 +56,6 @@ pub const FORMS: &[&str] = &[
     "break RULE",
 ];
 
-/// What other tools call our statements.
-const SYNONYMS: &[(&str, &str)] = &[
-    ("kill", "crash"),
-    ("stop", "crash"),
-    ("restart", "start"),
-    ("sleep", "wait"),
-    ("freeze", "pause"),
-    ("isolate", "partition"),
-    ("assert", "expect"),
-];
-
 #[derive(Default)]
 pub struct Parser {
     scenario: Scenario,
@@ -74,6 +64,7 @@ pub struct Parser {
     booted: bool,
     /// With their lines. They are checked once the number of servers is known.
     offline: Vec<(usize, String)>,
+    has_quit: Option<ClientId>,
     repeats: u64,
     waited: Duration,
     advice: Vec<Advice>,
@@ -92,14 +83,27 @@ impl Scenario {
 
 impl Parser {
     pub fn read(text: &str, booted_after: usize) -> Result<Self, Error> {
-        if text.len() > limits::BYTES {
-            let line = text.as_bytes()[..limits::BYTES].iter().filter(|&&byte| byte == b'\n').count() + 1;
-            return Err(Error { line, problem: Problem::Limit(Limit::Size) });
+        if text.len() > limits::FILE_BYTES {
+            return Err(Error { line: 1, problem: Problem::FileTooLarge });
         }
         let mut parser = Self::default();
         parser.cast.servers = parser.scenario.config.voters;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        for (number, line) in (1..).zip(text.lines()) {
+        let (is_session, mut size) = (text.lines().any(|line| after_zkcli_prompt(line.trim()).is_some()), 0);
+        let mut has_output = false;
+        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+            size += if line.trim_start().starts_with("#>") { 0 } else { line.len() };
+            if size > limits::BYTES {
+                return Err(Error { line: number, problem: Problem::Limit(Limit::Size) });
+            }
+            let line = line.trim_end_matches('\n');
+            // What is typed into a run is never output.
+            if is_session && number <= booted_after && parser.is_output(line.trim()) {
+                if !std::mem::replace(&mut has_output, true) {
+                    parser.scenario.hints.push(Hint { line: number, advice: Advice::OutputPassedOver });
+                }
+                continue;
+            }
             parser.booted |= number > booted_after;
             parser.line(number, line).map_err(|problem| Error { line: number, problem })?;
             parser.scenario.hints.extend(parser.advice.drain(..).map(|advice| Hint { line: number, advice }));
@@ -215,21 +219,31 @@ impl Parser {
 
     /// A word that is no statement may still be one that we know.
     fn explain(&self, word: &str, unknown: Problem) -> Problem {
-        let synonym = SYNONYMS.iter().find(|(other, _)| other.eq_ignore_ascii_case(word));
         let name = word.split([':', '：', '》', '$']).next().unwrap_or(word);
-        match synonym {
-            _ if commands::is_command(word) => Problem::NoPrompt(word.to_owned()),
-            _ if self.cast.client(name).is_ok() => Problem::NoArrow(name.to_owned()),
-            Some((_, ours)) => Problem::unknown("statement", word, [*ours]),
-            None => unknown,
+        if commands::is_command(word) {
+            Problem::NoPrompt(word.to_owned())
+        } else if self.cast.client(name).is_ok() {
+            Problem::NoArrow(name.to_owned())
+        } else {
+            foreign::as_statement(word).unwrap_or(unknown)
         }
+    }
+
+    /// Whether a line among a zkCli session's is neither a command nor one of our statements.
+    fn is_output(&self, line: &str) -> bool {
+        let verb = first_word(line).0.trim_matches(['"', '\'']);
+        let is_statement = FORMS.iter().chain(&["goal"]).any(|form| first_word(form).0.eq_ignore_ascii_case(verb));
+        let is_prompt = line.split_once(['>', '＞']).is_some_and(|(name, _)| self.cast.client(name.trim_end()).is_ok());
+        !(line.is_empty() || line.starts_with('#') || is_statement || is_prompt || after_zkcli_prompt(line).is_some())
     }
 
     /// Takes `alice>`, or a prompt pasted from zkCli, off the front.
     fn prompt<'a>(&mut self, code: &'a str) -> Result<Option<(ClientId, &'a str)>, Problem> {
         if let Some(command) = after_zkcli_prompt(code) {
-            if self.cast.names.is_empty() {
-                self.code("client alice", None)?;
+            let last = self.cast.names.len().checked_sub(1).map(|last| ClientId(last as u8));
+            // After `quit`, a prompt is that of another zkCli. A bare one is only where the paste ended.
+            if last.is_none() || (last == self.has_quit && !command.trim().is_empty()) {
+                self.code(&format!("client {}", self.cast.names.last().map_or("alice", |name| name)), None)?;
             }
             return Ok(Some((ClientId(self.cast.names.len() as u8 - 1), command)));
         }
@@ -262,6 +276,7 @@ impl Parser {
         })?;
         if matches!(&command.action, Action::Call { call, .. } if *call.op == Op::Write(Write::CloseSession)) {
             self.cast.closed.push(client);
+            self.has_quit = first_word(text).0.eq_ignore_ascii_case("quit").then_some(client);
         }
         self.place(
             &format!("{name}> {text}"),
@@ -297,6 +312,7 @@ impl Parser {
         Ok(match verb {
             "crash" => self.process(Process::Crash, words)?,
             "start" => self.process(Process::Start, words)?,
+            "restart" => self.process(Process::Restart, words)?,
             "pause" => self.process(Process::Pause, words)?,
             "resume" => self.process(Process::Resume, words)?,
             "partition" => self.partition(words)?,
@@ -335,8 +351,10 @@ impl Parser {
     }
 
     fn process(&mut self, change: Process, words: &mut Words) -> Result<Statement, Problem> {
-        let targets =
-            self.cast.list(words, if matches!(change, Process::Start) { Cast::server } else { Cast::target })?;
+        let targets = self.cast.list(
+            words,
+            if matches!(change, Process::Start | Process::Restart) { Cast::server } else { Cast::target },
+        )?;
         if targets.is_empty() {
             return Err(Problem::Missing("a name", words.form));
         }

@@ -119,6 +119,7 @@ pub enum Question {
 pub enum Process {
     Crash,
     Start,
+    Restart,
     Pause,
     Resume,
 }

@@ -2,7 +2,7 @@
 
 use crate::scenario::error::nearest;
 use crate::scenario::words::Words;
-use crate::scenario::{commands, parse};
+use crate::scenario::{commands, foreign, parse};
 
 /// How each command that a client takes is written. The first word of a form is its name.
 pub fn command_forms() -> impl Iterator<Item = &'static str> {
@@ -21,7 +21,9 @@ pub fn is_meant_as_command(word: &str) -> bool {
     };
     let as_command = slips(&mut command_forms());
     let is_slip = as_command < slips(&mut statement_forms()) && as_command < Some(word.len().min(3));
-    commands::is_command(word) || (is_slip && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
+    commands::is_command(word)
+        || foreign::command_for(word).is_some()
+        || (is_slip && word.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
 /// What follows a prompt such as `[zk: localhost:2181(CONNECTED) 0]`, or the `[zkshell: 0]` of ZooKeeper's own guide.

@@ -18,7 +18,7 @@ pub fn is_featured<'a>(mut steps: impl Iterator<Item = &'a Step>) -> bool {
     let elected =
         matches!(event, Event::Election(Election::Decided { leader, .. }) if note.actor == Some((*leader).into()));
     if is_arrival(event) {
-        return matches!(note.remark(), None | Some(Remark::LateProposal(_)));
+        return matches!(note.remark(), None | Some(Remark::LateProposal(_) | Remark::TooLarge { .. }));
     }
     if elected || opens_story(event) || is_outcome(event) {
         return true;

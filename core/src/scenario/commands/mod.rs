@@ -2,9 +2,11 @@
 
 mod arguments;
 mod recipes;
+mod slips;
 mod zkcli;
 
 use crate::scenario::error::{Advice, Problem};
+use crate::scenario::foreign;
 use crate::scenario::words::{self, Word, Words};
 use crate::shell::Command;
 
@@ -15,7 +17,6 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("listquota", "it has no quotas"),
     ("delquota", "it has no quotas"),
     ("connect", "open another session with `client NAME s1`"),
-    ("version", "its answers are those of ZooKeeper 3.8.0"),
 ];
 
 const RENAMED: &[(&str, &str)] = &[("ls2", "ls -s"), ("rmr", "deleteall")];
@@ -51,10 +52,15 @@ pub fn parse(text: &str, mut words: Words, advice: &mut Vec<Advice>) -> Result<C
     } else if let Some(&(name, why)) = UNSUPPORTED.iter().find(|other| other.0.eq_ignore_ascii_case(&name)) {
         return Err(Problem::Unsupported(name, why));
     }
-    words.form = words::keyword("command", &name, &forms().collect::<Vec<_>>(), name_of)?;
+    words.form = words::keyword("command", &name, &forms().collect::<Vec<_>>(), name_of)
+        .map_err(|unknown| foreign::as_command(&name).unwrap_or(unknown))?;
     let mut notices = Vec::new();
     let action = match zkcli::COMMANDS.iter().find(|grammar| grammar.usage == words.form) {
-        Some(grammar) => zkcli::parse(grammar, words, &mut notices, advice)?,
+        Some(grammar) => {
+            let typed: Vec<&str> = words.rest.iter().map(|word| &*word.text).collect();
+            advice.extend(slips::advice(name_of(grammar.usage), &typed));
+            zkcli::parse(grammar, words, &mut notices, advice)?
+        }
         None => recipes::parse(words)?,
     };
     Ok(Command { text: text.into(), notices, action })

@@ -60,6 +60,7 @@ pub const COMMANDS: &[Grammar] = &[
     grammar("redo cmdno", "", 0, &[]),
     grammar("close", "", 0, &[]),
     grammar("quit", "", 0, &[]),
+    grammar("version", "", 0, &[]),
     grammar("help", "", 0, &[]),
 ];
 
@@ -78,7 +79,6 @@ const OTHER_USAGES: &[&str] = &[
     "reconfig [-s] [-v version] [[-file path] | [-members serverID=host:port1:port2;port3[,...]*]] | \
      [-add serverId=host:port1:port2;port3[,...]]* [-remove serverId[,...]*]",
     "setquota -n|-b|-N|-B val path",
-    "version",
 ];
 
 pub fn parse(
@@ -107,6 +107,7 @@ pub fn parse(
             advice.push(Advice::MoreCommands);
             Ok(Action::Print(help()))
         }
+        "version" => Ok(Action::Print(vec!["ZooKeeper CLI version: 3.8.0".to_owned()])),
         "history" => Ok(Action::History),
         "redo" => {
             words.next().map_or(Ok(Action::Print(Vec::new())), |number| arguments::integer(&number).map(Action::Redo))

@@ -28,7 +28,8 @@ pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<
     let declaration = if needs_client { declaration } else { String::new() };
 
     let on_line = |line: usize, text: String| {
-        let line = line.saturating_sub(declaration.lines().count());
+        let typed_as = (1..).zip(&lines).flat_map(|(number, line)| line.split('\n').map(move |_| number));
+        let line = typed_as.take(line.saturating_sub(declaration.lines().count())).last().unwrap_or(0);
         if is_paste { problem::on_line(line, &text) } else { text }
     };
     let hints = player
@@ -46,9 +47,15 @@ pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<
 fn lines(typed: &str, client: &str) -> (Vec<String>, bool) {
     let typed: Vec<&str> = typed.lines().map(|line| line.trim_start_matches('\u{feff}').trim()).collect();
     let is_session = typed.iter().any(|line| after_zkcli_prompt(line).is_some());
+    let mut has_quit = false;
     let line = |line: &&str| {
         let word = line.split(char::is_whitespace).next().unwrap_or_default();
         match after_zkcli_prompt(line) {
+            Some(command) if command.trim().is_empty() => String::new(),
+            // After `quit`, a prompt is that of another zkCli.
+            Some(command) if std::mem::replace(&mut has_quit, command.trim().eq_ignore_ascii_case("quit")) => {
+                format!("client {client}\n{client}> {}", command.trim())
+            }
             Some(command) => format!("{client}> {}", command.trim()),
             None if is_session => String::new(),
             None if is_meant_as_command(word) => format!("{client}> {line}"),
@@ -70,4 +77,20 @@ fn help(for_client: bool) -> Vec<String> {
         lines.extend(statement_forms().map(str::to_owned));
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use zooscope_core::scenario::Scenario;
+
+    use super::*;
+
+    #[test]
+    fn a_paste_may_go_on_with_a_second_session() {
+        let mut player = Player::new(Scenario::parse("").unwrap(), true);
+        let session = "[zk: a 0] version\n[zk: a 1] create -e /x\nCreated /x\n[zk: a 2] quit\n[zk: a 0] get /x\n";
+        assert!(submit(&mut player, None, &format!("{session}[zk: a 1] craete")).unwrap_err().starts_with("line 6"));
+        submit(&mut player, None, session).unwrap();
+        assert!(player.timeline().transcript().contains("Node does not exist: /x"));
+    }
 }

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 use zooscope_core::Timeline;
-use zooscope_core::scenario::{Error, Limit, MAX_BYTES, Problem, Scenario};
+use zooscope_core::scenario::{Error, MAX_FILE_BYTES, Problem, Scenario};
 use zooscope_draw::text::{Phrase, problem};
 
 use crate::app::PanelProps;
@@ -58,8 +58,17 @@ pub fn Editor(PanelProps { driver, .. }: &PanelProps) -> Html {
         }
     };
     let on_save = {
-        let text = text.clone();
-        move |_| browser::download("scenario.zk", "text/plain", &text)
+        let (text, run) = (text.clone(), player.timeline().run());
+        let unfinished = (player.draft().is_none() && !run.is_finished()).then(|| run.scenario().clone());
+        move |_| {
+            // The lines still to come need their answers too, or `zooscope check` would refuse the file.
+            let report = unfinished.as_deref().cloned().map(Scenario::run).filter(|report| report.error.is_none());
+            browser::download(
+                "scenario.zk",
+                "text/plain",
+                &report.map_or_else(|| text.clone(), |report| report.transcript()),
+            )
+        }
     };
     let on_error = {
         let (sheet, line) = (sheet.clone(), error.as_ref().map_or(0, |error| error.line));
@@ -121,8 +130,8 @@ fn open_file(driver: &Driver) -> Callback<Event> {
         // So that the same file can be opened again after an edit.
         input.set_value("");
         let driver = driver.clone();
-        if file.size() > MAX_BYTES as f64 {
-            return driver.change(|player| player.refuse(problem::problem(&Problem::Limit(Limit::Size))));
+        if file.size() > MAX_FILE_BYTES as f64 {
+            return driver.change(|player| player.refuse(problem::problem(&Problem::FileTooLarge)));
         }
         yew::platform::spawn_local(async move {
             let bytes = file.array_buffer().await.map(|buffer: JsValue| js_sys::Uint8Array::new(&buffer).to_vec());

@@ -1,0 +1,89 @@
+//! Words that people bring from elsewhere: the Java API, a shell, `zoo.cfg` and other tools.
+
+use crate::scenario::error::Problem;
+
+/// With the statement that does the same here.
+const STATEMENTS: &[(&str, &str)] = &[
+    ("kill", "crash"),
+    ("stop", "crash"),
+    ("sleep", "wait"),
+    ("freeze", "pause"),
+    ("isolate", "partition"),
+    ("assert", "expect"),
+    ("echo", "say"),
+];
+
+/// With the command that does the same here.
+const COMMANDS: &[(&str, &str)] = &[
+    ("exists", "stat"),
+    ("checkExists", "stat"),
+    ("getData", "get"),
+    ("setData", "set"),
+    ("getChildren", "ls"),
+    ("addAuthInfo", "addauth"),
+    ("transaction", "multi"),
+    ("acquire", "lock"),
+    ("cat", "get"),
+    ("dir", "ls"),
+    ("list", "ls"),
+    ("ll", "ls -s"),
+    ("tree", "ls -R"),
+    ("mkdir", "create"),
+    ("touch", "create"),
+    ("rm", "delete"),
+    ("rmdir", "delete"),
+    ("del", "delete"),
+    ("remove", "delete"),
+    ("exit", "quit"),
+];
+
+/// With the reason why there is nothing of the kind.
+const LACKING: &[(&[&str], &str)] = &[
+    (
+        &["mntr", "ruok", "srvr", "conf", "cons", "envi", "isro"],
+        "it has no four-letter words; `status` prints each server's role",
+    ),
+    (&["wipe"], "a disk is never lost; `crash` loses only what was not flushed"),
+    (&["barrier"], "it has no such recipe; make one of `create`, `stat -w` and `delete`"),
+    (&["cd", "pwd"], "there is no current node; give the whole path, as in `ls /app`"),
+    (
+        &["dataDir", "dataLogDir", "clientPort", "maxClientCnxns"],
+        "servers here have no files or ports; leave the line out",
+    ),
+];
+
+pub fn command_for(word: &str) -> Option<&'static str> {
+    ours(COMMANDS, word)
+}
+
+/// What to say of a word that is no statement, if it is known elsewhere.
+pub fn as_statement(word: &str) -> Option<Problem> {
+    let key = word.split('=').next().unwrap_or(word);
+    let meant = match (ours(STATEMENTS, word), command_for(word)) {
+        (Some(statement), _) => statement.to_owned(),
+        (_, Some(command)) => format!("alice> {command}"),
+        _ if key.starts_with("server.") => "servers N".to_owned(),
+        _ if super::header::is_setting(key) => format!("config {word}"),
+        _ if ["$", "%", "zkCli.sh", "zkCli"].contains(&word) => return Some(Problem::ShellPrompt(word.to_owned())),
+        _ => return lacking(key),
+    };
+    Some(Problem::Unknown { what: "statement", word: word.to_owned(), nearest: Some(meant) })
+}
+
+/// The same for a word that is no command.
+pub fn as_command(word: &str) -> Option<Problem> {
+    let meant =
+        |command: &str| Problem::Unknown { what: "command", word: word.to_owned(), nearest: Some(command.to_owned()) };
+    command_for(word).map(meant).or_else(|| lacking(word))
+}
+
+fn ours(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
+    table.iter().find(|(theirs, _)| theirs.eq_ignore_ascii_case(word)).map(|(_, ours)| *ours)
+}
+
+fn lacking(word: &str) -> Option<Problem> {
+    let named = |&(names, why): &(&[&'static str], _)| {
+        names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| Problem::Unsupported(name, why))
+    };
+    LACKING.iter().find_map(named)
+}

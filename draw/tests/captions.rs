@@ -27,3 +27,12 @@ fn each_is_told() {
         assert!(captions.iter().any(|caption| caption.contains(words)), "{words}: {captions:#?}");
     }
 }
+
+#[test]
+fn a_name_cannot_reorder_the_words_around_it() {
+    let mut timeline = Timeline::new(Scenario::parse("client a\u{202e}b\na\u{202e}b> create /\u{202e}x").unwrap());
+    timeline.seek_end();
+    let all: String =
+        timeline.steps(0..usize::MAX).map(|step| caption(&step.note, timeline.names()).to_string()).collect();
+    assert!(all.contains("a\u{fffd}b") && !all.contains('\u{202e}'));
+}

@@ -137,6 +137,7 @@ export function connectHero(hero) {
     box.focus();
   });
   box.addEventListener("focus", () => box.select());
+  box.addEventListener("blur", () => (box.ariaInvalid = "false"));
   box.addEventListener("input", () => ((box.ariaInvalid = "false"), yieldTo()));
   // A click on the invitation counts too.
   targets.forEach((target, index) => target.parentElement?.addEventListener("click", () => yieldTo(() => ensemble.toggle(index + 1))));

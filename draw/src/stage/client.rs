@@ -51,10 +51,15 @@ pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
 
     if frame.layout.is_open(client.id.into()) {
         let exchange = frame.contents.clients.get(client.id.index());
-        let asked = exchange
-            .and_then(|exchange| exchange.command.as_ref())
-            .map(|command| ("mono asked", Font::Mono, command.to_string()));
-        let told = exchange.and_then(told).map(|(class, words)| (class, Font::Sans, words));
+        let asked = exchange.and_then(|exchange| exchange.command.as_ref()).map(|command| {
+            match gist(command, Font::Mono, room, frame) {
+                words if Font::Mono.width(&words) <= room => ("mono asked", Font::Mono, words),
+                // The other font is narrower.
+                words => ("asked", Font::Sans, words),
+            }
+        });
+        let told =
+            exchange.and_then(told).map(|(class, words)| (class, Font::Sans, gist(&words, Font::Sans, room, frame)));
         // A holder that is paused goes on believing, so its belief cannot say so.
         let paused = (client.power == Power::Paused && class != "adrift")
             .then(|| ("told", Font::Sans, Phrase::Frozen.to_string()));
@@ -70,6 +75,22 @@ pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
     }
     let paused = (client.power == Power::Paused).then_some("paused");
     (format!("{} {belief}", client.name), group(classes!("client", class, marks::client_hue(client.id), paused), parts))
+}
+
+/// What does not fit loses its options first, and then the path that the stage is about anyway.
+fn gist(words: &str, font: Font, room: f64, frame: &Frame) -> String {
+    if font.width(words) <= room {
+        return words.to_owned();
+    }
+    let mut words = words.split(" --recipe").next().unwrap_or(words).to_owned();
+    for link in ["of", "for"] {
+        words = frame
+            .contents
+            .paths
+            .first()
+            .map_or(words.clone(), |path| words.replacen(&format!(" {link} {path}"), "", 1));
+    }
+    words
 }
 
 fn told(exchange: &Exchange) -> Option<(&'static str, String)> {

@@ -27,8 +27,12 @@ pub fn draw(frame: &Frame, server: ServerId, left: Point, room: f64) -> Html {
         tail(frame, longest?, room).first().map(|chip| chip.zxid)
     });
     let mut chips = tail(frame, contents, room);
-    let older = chips.iter().take_while(|chip| Some(chip.zxid) < first && chip.class != "discarded").count();
-    chips.drain(..older.min(chips.len().saturating_sub(1)));
+    let passed = chips.iter().take_while(|chip| Some(chip.zxid) < first && chip.class != "discarded").count();
+    chips.drain(..passed.min(chips.len().saturating_sub(1)));
+
+    let oldest = contents.log.first().map(|entry| entry.0.zxid);
+    let has_older = chips.first().is_some_and(|chip| oldest.is_some_and(|oldest| oldest < chip.zxid));
+    let older = has_older.then(|| text("mono quiet", left.x - 5.5, left.y + 4.0, "…"));
 
     let (newest, mut x) = (contents.log.last().map(|entry| entry.0.zxid), left.x);
     let draw = |chip: Chip| {
@@ -46,7 +50,7 @@ pub fn draw(frame: &Frame, server: ServerId, left: Point, room: f64) -> Html {
         );
         placed(classes!("entry", chip.class), at, parts)
     };
-    chips.into_iter().map(draw).collect()
+    older.into_iter().chain(chips.into_iter().map(draw)).collect()
 }
 
 /// As many of the last as fit.

@@ -30,7 +30,7 @@ use crate::stage::comparison::Comparison;
 use crate::stage::geometry::{Point, px};
 use crate::stage::layout::{CARD, Cast, Layout};
 use crate::stage::tally::Tally;
-use crate::text::{Language, Phrase};
+use crate::text::{Language, Phrase, label};
 
 pub(crate) use messages::tone;
 
@@ -172,7 +172,9 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
     let tally = if comparison.is_some() || is_closed { None } else { Tally::of(&frame) };
     let claim = comparison.as_ref().map(|(_, server)| (CARD.1, *server));
     let claim = claim.or(tally.as_ref().map(|tally| (Tally::height(view.voters()), tally.server)));
-    let lines = connections.iter().flat_map(|&(from, to)| Vec::from_iter(layout.way(from, to).legs()));
+    let slowed = view.links.iter().filter(|link| !link.cut).map(|link| (link.from, link.to));
+    let lines =
+        connections.iter().copied().chain(slowed).flat_map(|(from, to)| Vec::from_iter(layout.way(from, to).legs()));
     let lines: Vec<_> = lines.chain(wall.iter().flatten().copied()).collect();
     let card_place = use_memo((claim, lines, obstacles.clone()), |(claim, lines, _)| {
         claim.map(|(height, server)| layout.place_card(height, server, lines))
@@ -237,7 +239,7 @@ fn pickable(
 
 /// Text centred on `x`, with its baseline at `y`.
 pub(crate) fn text(class: &'static str, x: f64, y: f64, content: impl ToString) -> Html {
-    html! { <text {class} x={px(x)} y={px(y)}>{ content.to_string() }</text> }
+    html! { <text {class} x={px(x)} y={px(y)}>{ label::inert(&content.to_string()) }</text> }
 }
 
 pub(crate) fn path(class: impl Into<Classes>, d: String) -> Html {

@@ -30,7 +30,9 @@ pub fn draw(server: &ServerView, frame: &Frame, body: Rect) -> Html {
             };
             ("note", words)
         }
-        _ if server.state == Some(ServerState::Looking) => ("note", Phrase::NotServing.to_string()),
+        _ if server.state == Some(ServerState::Looking) && !server.voter => {
+            ("note", format!("{} · {}", Phrase::Observer, Phrase::NotServing))
+        }
         _ if server.disk_held => ("note alarm", Phrase::DiskStuck.to_string()),
         _ if is_deposed(server, frame) => ("note alarm", Phrase::NoteDeposed.to_string()),
         (Some((tone, _, words)), _) => {
@@ -84,6 +86,7 @@ fn phase(server: &ServerView, frame: &Frame) -> String {
     let phrase = match server.phase {
         None if !server.voter => Phrase::NoteDownObserver,
         None => Phrase::DiskKept,
+        Some(Phase::Election) => Phrase::NotServing,
         Some(Phase::Discovery | Phase::Synchronization) if frame.is_plain() => Phrase::NoteCatchingUp,
         Some(Phase::Discovery) => Phrase::Discovering,
         Some(Phase::Synchronization) => Phrase::Syncing,

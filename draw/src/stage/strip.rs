@@ -67,7 +67,7 @@ pub fn draw(recipe: &RecipeView, frame: &Frame, place: Rect) -> Html {
             left + room,
             top + 15.0,
             room - Font::Mono.width(&heading) - GAP,
-            outcome(recipe, frame),
+            outcome(recipe, &runners, frame),
         ),
     ];
     for (index, cell) in cells.iter().enumerate() {
@@ -216,7 +216,7 @@ fn watches(cells: &[Cell], frame: &Frame, area: &dyn Fn(usize) -> Rect) -> Vec<H
 }
 
 /// The latest thing to have come of it, or else its rule.
-fn outcome(recipe: &RecipeView, frame: &Frame) -> String {
+fn outcome(recipe: &RecipeView, runners: &[Runner], frame: &Frame) -> String {
     let name = |client: ClientId| label::host(client.into(), frame.view);
     if let Some(write) = recipe.stored.last() {
         let store = if frame.view.fencing { Phrase::StoreFenced } else { Phrase::StoreOpen };
@@ -228,6 +228,7 @@ fn outcome(recipe: &RecipeView, frame: &Frame) -> String {
         return latest.map(|(client, what)| format!("{what} → {}", name(*client))).collect::<Vec<_>>().join(" · ");
     }
     let rule = match recipe.kind {
+        RecipeKind::Master(_) if !runners.iter().any(|runner| runner.1.is_first) => Phrase::StripNoMaster,
         RecipeKind::Lock(Style::SameName) | RecipeKind::Master(Style::SameName) => recipe::title(recipe.kind),
         RecipeKind::Lock(_) => Phrase::StripLowestHolds,
         RecipeKind::Master(_) => Phrase::StripLowestLeads,

@@ -11,6 +11,7 @@ use crate::text::{Language, Phrase};
 
 /// Cuts `text` to `width` columns, of which a Chinese character takes two.
 pub fn shorten(text: &str, width: usize) -> String {
+    let text = &inert(text);
     if columns(text) <= width {
         return text.to_owned();
     }
@@ -20,6 +21,11 @@ pub fn shorten(text: &str, width: usize) -> String {
         used <= width
     };
     text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// Without the marks that would reorder the text around it.
+pub(crate) fn inert(text: &str) -> String {
+    text.replace(|c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "\u{fffd}")
 }
 
 pub fn columns(text: &str) -> usize {

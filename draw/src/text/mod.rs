@@ -47,7 +47,7 @@ impl Phrase {
                 let (name, after) = rest.split_once('}').unwrap_or((rest, ""));
                 let value = values.iter().find(|value| value.0 == name);
                 debug_assert!(value.is_some(), "{self:?} needs a value for {name}");
-                run.text.extend(value.map(|value| value.1.to_string()));
+                run.text.extend(value.map(|value| label::inert(&value.1.to_string())));
                 rest = after;
             } else {
                 let next =

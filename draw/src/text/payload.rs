@@ -7,6 +7,8 @@ use crate::text::{Phrase, label};
 
 /// Columns of a value that are ever shown.
 const VALUE: usize = 16;
+/// Columns of an entry in a log.
+const CHIP: usize = 6;
 
 /// A node's name, without a sequence number's zeros or a protected create's prefix.
 pub fn name(path: &Path) -> String {
@@ -56,6 +58,13 @@ pub fn entry(txn: &Txn, names: &Names) -> String {
     match &txn.body {
         // Its data is only the address that Curator leaves there.
         TxnBody::Create { path, lifetime: Lifetime::Ephemeral, .. } if label::numbered(path).is_some() => name(path),
+        TxnBody::Create { path, lifetime: Lifetime::Ephemeral, data, .. } if value(data.as_deref()).len() > CHIP => {
+            label::shorten(&format!("+{}", name(path)), CHIP)
+        }
+        TxnBody::Delete { path } if label::numbered(path).is_none() => {
+            label::shorten(&format!("−{}", name(path)), CHIP)
+        }
+        TxnBody::Error(_) | TxnBody::MultiError { .. } => Phrase::ChipRefused.to_string(),
         TxnBody::Create { data: Some(bytes), .. } | TxnBody::SetData { data: Some(bytes), .. } if !bytes.is_empty() => {
             value(Some(bytes))
         }

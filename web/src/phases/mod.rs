@@ -28,7 +28,9 @@ pub fn use_bar(driver: &Driver, view: &View) -> Rc<Html> {
     use_memo((told, player.timeline().step_count(), scenario, detail, player.language()), |_| {
         clicked.borrow_mut().take_if(|(place, _)| *place != (scenario, told));
         let kept = clicked.borrow().as_ref().map(|(_, phases)| phases.clone());
-        let phases = kept.or_else(|| Phases::at(player.timeline(), told, view));
+        // A figure opens on the last step before its story, and that story is the one to offer.
+        let is_opening = told == first_step && told > 0 && told + 1 < player.timeline().step_count();
+        let phases = kept.or_else(|| Phases::at(player.timeline(), told + usize::from(is_opening), view));
         let button = |phases: &Phases, phase: Phase| {
             let (name, start) = (name(phase, detail)?, phases.start(phase, first_step));
             let (clicked, mut chosen) = (clicked.clone(), phases.clone());

@@ -176,7 +176,9 @@ impl Phases {
             }
             let starts_over =
                 matches!(event(index), Some(Event::Election(Election::Began { .. } | Election::VoteChanged { .. })));
-            if index <= position && (phase > phases.current || starts_over) {
+            if index <= position
+                && (phase > phases.current || starts_over || (phase == Phase::NoLeader && view.leader.is_none()))
+            {
                 phases.current = phase;
             }
         }

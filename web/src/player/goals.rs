@@ -63,18 +63,28 @@ impl Player {
     /// Runs on, unwatched, to the end of what is under way: a command, a statement, or a burst of steps such as an election.
     pub fn skip_ahead(&mut self) {
         self.stop_gliding();
-        let (view, position, mut time) = (self.timeline.view(), self.timeline.position(), self.timeline.time());
-        let ahead = self.timeline.steps(position + 1..usize::MAX);
-        let burst =
-            ahead.take_while(|step| step.note.time - std::mem::replace(&mut time, step.note.time) < LULL).count();
+        let view = self.timeline.view();
         let waiting = unanswered(&view);
         if !self.timeline.run().is_finished() && !self.is_sandbox() {
             self.pursue(Goal::End);
-        } else if burst > 0 && (waiting == 0 || view.leader.is_none()) {
-            self.seek_step(position + burst);
-        } else if waiting > 0 {
+            return;
+        }
+        let has_skipped = (waiting == 0 || view.leader.is_none()) && self.skip_burst();
+        if !has_skipped && waiting > 0 {
             self.pursue(Goal::Answer(waiting, self.timeline.moment()));
         }
+    }
+
+    /// Returns whether there was one.
+    fn skip_burst(&mut self) -> bool {
+        let (position, mut time) = (self.timeline.position(), self.timeline.time());
+        let ahead = self.timeline.steps(position + 1..usize::MAX);
+        let burst =
+            ahead.take_while(|step| step.note.time - std::mem::replace(&mut time, step.note.time) < LULL).count();
+        if burst > 0 {
+            self.seek_step(position + burst);
+        }
+        burst > 0
     }
 
     pub(super) fn work(&mut self) {
@@ -85,7 +95,10 @@ impl Player {
                 Some(is_reached) => {
                     self.jump(|_| ());
                     self.survey();
-                    if !is_reached {
+                    // In a challenge, an answer that never comes may be the very point.
+                    let is_excused =
+                        !is_reached && matches!(goal, Goal::Answer(..)) && (self.skip_burst() || !self.is_sandbox());
+                    if !is_reached && !is_excused {
                         self.refuse(Phrase::NothingAhead);
                     }
                 }

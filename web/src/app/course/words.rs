@@ -203,12 +203,13 @@ fn prediction(step: &Step, answer: Option<usize>, on_answer: &Callback<usize>) -
 fn attempt(props: &WordsProps, step: &Step, challenge: &Challenge, has_hint: bool) -> Html {
     let section = |index: usize| step.sections.get(index).map(|nodes| draw(nodes));
     // Before anything has been done, all of it is missing, and that is no news.
-    let has_begun = props.standings.contains(&Standing::Done);
+    let has_begun = props.mode != Mode::Solution
+        && props.panel.driver.player().timeline().run().scenario().text() != challenge.setup;
     let goal = challenge.goal.iter().enumerate().map(|(index, (_, text))| {
         let words = step.goal.get(index).map_or_else(|| html! { <code>{ text }</code> }, |words| draw(words));
         let (class, mark, name) = match props.standings.get(index) {
             Some(Standing::Done) => ("done", "✓", Phrase::Done),
-            Some(Standing::Missing) => ("missing", "→", Phrase::GoalMissing),
+            Some(Standing::Missing) => ("missing", "→", if has_begun { Phrase::GoalMissingAbout } else { Phrase::GoalMissing }),
             Some(Standing::Kept) => ("kept", "!", Phrase::GoalKept),
             Some(Standing::Spoilt) => ("spoilt", "✕", Phrase::GoalSpoilt),
             _ => ("", "", Phrase::GoalNotYet),

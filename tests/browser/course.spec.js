@@ -24,7 +24,7 @@ for (const [language, locale] of [["en", "en-US"], ["zh", "zh-CN"]]) {
 
     test("every lesson can be clicked through, and solved in the console", async ({ page }) => {
       test.slow();
-      await open(page, "./#lesson/tree");
+      await open(page, "./#lesson/why");
       for (const { title, name } of entries(language)) {
         const headings = [...read(`${name}/${language}.md`).matchAll(/^##? (.+)/gm)].map(([, heading]) => heading.replace(/[`*]/g, ""));
         expect(headings[0]).toBe(title);
@@ -145,9 +145,10 @@ test("an attempt outlasts a reload, until the learner starts again", async ({ pa
   await press(page, "Crash leader");
   await expect.poll(transcript).toContain("crash s3");
   await page.reload();
-  await expect(page.locator(".server.down")).toHaveCount(1);
+  await expect(page.locator(".goal")).toBeVisible();
+  await expect.poll(transcript).toContain("crash s3");
   await press(page, "Start again");
-  await expect(page.locator(".server.down")).toHaveCount(0);
+  await expect.poll(transcript).not.toContain("crash s3");
   await page.reload();
   await expect(page.locator(".goal")).toBeVisible();
   expect(await transcript()).not.toContain("crash s3");

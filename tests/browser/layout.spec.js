@@ -133,10 +133,11 @@ test("on a laptop, By hand shows every choice of an election beside a legible st
   await tab(page, "By hand");
   await press(page, "New election");
   await expect(page.locator(".desks .mail")).toHaveCount(12);
+  for (const button of await page.locator(".desks .mail").all()) await expect(button).toBeInViewport({ ratio: 0.99 });
   await press(page, "Step back");
   await press(page, "Restart");
   await expect(page.locator(".runs li")).toHaveCount(2);
-  for (const button of await page.locator(".desks .mail, .runs button").all()) await expect(button).toBeInViewport({ ratio: 0.99 });
+  for (const button of await page.locator(".runs button").all()) await expect(button).toBeInViewport({ ratio: 0.99 });
   expect(await page.locator("zoo-scope[app]").evaluate(faultsOnStage, 12)).toEqual([]);
 });
 

@@ -6,7 +6,6 @@ use serde::Serialize;
 use web_sys::{CustomEvent, CustomEventInit, Element};
 use yew::prelude::*;
 use zooscope_core::event::{Client, Event, Scene};
-use zooscope_core::view::View;
 use zooscope_core::{Answer, Response, Timeline};
 use zooscope_draw::{OpenStage, StageProps};
 
@@ -27,15 +26,14 @@ pub fn sizes(host: &Element) -> Option<Sizes> {
 #[derive(Properties, PartialEq)]
 pub struct BareProps {
     pub driver: Driver,
-    pub view: Rc<View>,
     pub frame: Frame,
     pub sizes: Sizes,
 }
 
 /// Sends a `moment` event, with the [`Score`], whenever the world shown changes.
 #[component]
-pub fn Bare(BareProps { driver, view, sizes, .. }: &BareProps) -> Html {
-    let room = use_node_ref();
+pub fn Bare(BareProps { driver, sizes, .. }: &BareProps) -> Html {
+    let (room, view) = (use_node_ref(), &driver.view());
     let size = use_size(room.clone()).map(|room| sizes[usize::from(room.0 < room.1 * 1.3)]);
     let player = driver.player();
     let contents = use_memo(Rc::as_ptr(view), |_| player.contents(view));

@@ -135,7 +135,7 @@ impl FigureProps {
 pub fn Figure(FigureProps { driver, panels, bare }: &FigureProps) -> Html {
     let (driver, view) = (driver.clone(), use_view(driver));
     match *bare {
-        Some(sizes) => html! { <Bare {driver} {view} frame={Frame} {sizes} /> },
+        Some(sizes) => html! { <Bare {driver} frame={Frame} {sizes} /> },
         None => html! { <Whole {driver} {view} frame={Frame} panels={panels.clone()} /> },
     }
 }

@@ -194,8 +194,9 @@ impl Curator {
             awaited => is_connected && awaited == Awaited::Connection,
         };
         // Those that have waited go out in the order of the calls.
-        self.pending.sort_by_key(|pending| pending.id);
-        while let Some(pending) = self.take(can_end) {
+        while let Some(first) = self.pending.iter().filter(|pending| can_end(pending)).map(|pending| pending.id).min()
+            && let Some(pending) = self.take(|pending| pending.id == first && can_end(pending))
+        {
             self.send(pending, out);
         }
     }

@@ -7,8 +7,7 @@ pub fn advice(command: &str, words: &[&str]) -> Option<Advice> {
     let is_value = |at: usize| at > 0 && ["-v", "-t", "-b", "-m"].contains(&words[at - 1]);
     let plain: Vec<&str> =
         (0..words.len()).filter(|&at| !is_value(at) && !words[at].starts_with('-')).map(|at| words[at]).collect();
-    let negative =
-        (0..words.len()).find(|&at| !is_value(at) && words[at].starts_with('-') && words[at].parse::<f64>().is_ok());
+    let negative = (0..words.len()).find(|&at| !is_value(at) && is_negative(words[at]));
     let ttl = words.iter().position(|&word| word == "-t").map(|at| words.get(at + 1).copied().unwrap_or_default());
     Some(match (command, &plain[..], negative) {
         ("multi", ..) => return None,
@@ -27,4 +26,8 @@ pub fn advice(command: &str, words: &[&str]) -> Option<Advice> {
         }
         _ => return None,
     })
+}
+
+fn is_negative(word: &str) -> bool {
+    word.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

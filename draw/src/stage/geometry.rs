@@ -22,7 +22,14 @@ pub fn point(x: f64, y: f64) -> Point {
 /// A coordinate to a tenth. Rust's own float printing would add more to the download than the whole stage.
 pub fn px(value: f64) -> String {
     let tenths = (value * 10.0).round() as i32;
-    format!("{}{}.{}", if tenths < 0 { "-" } else { "" }, tenths.abs() / 10, tenths.abs() % 10)
+    // Each frame needs hundreds, and `format!` would take a tenth of its time.
+    let (mut text, size) = (String::with_capacity(8), tenths.unsigned_abs());
+    text.extend((tenths < 0).then_some('-'));
+    for place in (0..=size.max(10).ilog10()).rev() {
+        text.extend((place == 0).then_some('.'));
+        text.push(char::from(b'0' + (size / 10u32.pow(place) % 10) as u8));
+    }
+    text
 }
 
 impl Point {
@@ -44,7 +51,7 @@ impl Point {
     }
 
     pub fn pair(self) -> String {
-        format!("{} {}", px(self.x), px(self.y))
+        px(self.x) + " " + &px(self.y)
     }
 
     pub fn translate(self) -> String {
@@ -109,5 +116,16 @@ impl Mul<f64> for Point {
 
     fn mul(self, factor: f64) -> Self {
         point(self.x * factor, self.y * factor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_coordinate_has_one_decimal() {
+        assert_eq!(
+            [0.0, 0.04, -0.5, 1.0, 9.96, -1234.56].map(super::px),
+            ["0.0", "0.0", "-0.5", "1.0", "10.0", "-1234.6"]
+        );
     }
 }

@@ -10,7 +10,7 @@ use crate::stage::geometry::{Point, Rect, point};
 use crate::stage::layout::Layout;
 use crate::stage::pill::{self, Pill};
 use crate::stage::way::Way;
-use crate::stage::{Frame, Pick, StageProps, circle, group, marks, path, pickable, wall};
+use crate::stage::{Frame, Pick, StageProps, group, marks, path, pickable, wall};
 
 /// With more in flight than this, only the caption's own messages are labelled.
 const CROWD: usize = 9;
@@ -113,10 +113,24 @@ pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Htm
     flights.retain(|flight| !matches!(flight.look, Look::Dot) || !is_covered(flight));
     html! {
         <>
-            <g>{ flights.iter().map(Flight::trail).collect::<Html>() }</g>
+            <g>{ dots(&flights) }</g>
+            <g>{ flights.iter().filter_map(Flight::trail).collect::<Html>() }</g>
             <g>{ flights.iter().filter_map(|flight| flight.pill(props)).collect::<Html>() }</g>
         </>
     }
+}
+
+/// One path for each colour, since a large election has a hundred of them.
+fn dots(flights: &[Flight]) -> Html {
+    let mut paths: Vec<(Classes, String)> = Vec::new();
+    for flight in flights.iter().filter(|flight| matches!(flight.look, Look::Dot)) {
+        let (class, dot) = (flight.class(), ["M", &flight.at().pair(), "h0"].concat());
+        match paths.iter_mut().find(|path| path.0 == class) {
+            Some(path) => path.1.push_str(&dot),
+            None => paths.push((class, dot)),
+        }
+    }
+    paths.into_iter().map(|(class, dots)| group(class, vec![path("dot", dots)])).collect()
 }
 
 /// The stretch of its link on which a message's label keeps its place in line.
@@ -209,10 +223,10 @@ impl Flight<'_> {
         )
     }
 
-    /// The way that it has come and an arrowhead, or just a dot.
-    fn trail(&self) -> Html {
+    /// The way that it has come and an arrowhead.
+    fn trail(&self) -> Option<Html> {
         let nose = match self.look {
-            Look::Dot => return group(self.class(), vec![circle("dot", self.at(), 3.2)]),
+            Look::Dot => return None,
             Look::OnLink(_, nose) => nose,
             Look::Arrow | Look::Beside(_) => self.along - 4.0,
         };
@@ -225,7 +239,7 @@ impl Flight<'_> {
         if let Look::Beside(place) = self.look {
             parts.push(path("tether", format!("M{}L{}", base.pair(), place.centre.pair())));
         }
-        group(self.class(), parts)
+        Some(group(self.class(), parts))
     }
 
     fn label(&self) -> Option<Rect> {

@@ -11,6 +11,7 @@ mod marks;
 mod messages;
 mod node;
 mod pill;
+mod quiet;
 mod server;
 mod standing;
 mod strip;
@@ -179,33 +180,42 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
     let card_place = use_memo((claim, lines, obstacles.clone()), |(claim, lines, _)| {
         claim.map(|(height, server)| layout.place_card(height, server, lines))
     });
-    let card = claim.zip(*card_place).map(|((_, server), place)| {
+    let plate = claim.zip(*card_place).map(|((_, server), place)| {
         let parts = comparison.map(|(card, _)| card.draw(place, &frame)).or(tally.map(|card| card.draw(place, &frame)));
         let tether = path("tether", format!("M{}L{}", layout.at(server.into()).pair(), place.centre.pair()));
         let class = classes!("card", if place.height < CARD.1 { "tally" } else { "comparison" });
         group(class, [vec![tether, rect("plate", place, 9.0)], parts.unwrap_or_default()].concat())
     });
     obstacles.extend(*card_place);
-    let links = links::draw(&frame, wall.is_some(), &mut obstacles);
+    let quiet = quiet::use_quiet(&frame, wall.is_some(), &obstacles);
+    obstacles.extend(&quiet.labels);
 
-    let servers = view.servers.iter().map(|server| actor(&frame, server.id.into(), server::draw(server, &frame)));
-    let servers = if is_closed { server::ensemble(&frame) } else { servers.collect() };
-    let clients = view.clients.iter().map(|client| actor(&frame, client.id.into(), client::draw(client, &frame)));
+    let cards = hosts(view).zip(&quiet.cards).filter(|(host, _)| !is_closed || host.server().is_none());
+    let cards = cards.map(|(host, folded)| folded.clone().unwrap_or_else(|| quiet::kept(card(&frame, host))));
     html! {
         <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
             role="group" aria-label={Phrase::StageTitle.text()}>
             <g>{ wall.as_deref().map(wall::draw) }</g>
-            <g>{ links }</g>
+            <g>{ quiet.links.clone() }</g>
             <g>{ messages::draw(&frame, obstacles, wall.as_deref().unwrap_or_default()) }</g>
-            <g>{ card }</g>
+            <g>{ plate }</g>
             <g>{ recipe.zip(layout.strip).map(|(recipe, place)| strip::draw(recipe, &frame, place)) }</g>
-            <g>{ servers }{ clients.collect::<Html>() }</g>
+            <g>{ is_closed.then(|| server::ensemble(&frame)) }{ cards.collect::<Html>() }</g>
         </svg>
     }
 }
 
-/// Puts a server or a client in its place, marked if the caption is about it.
-fn actor(Frame { props, layout, .. }: &Frame, host: Host, (name, body): (String, Html)) -> Html {
+fn hosts(view: &View) -> impl Iterator<Item = Host> {
+    view.servers.iter().map(|server| server.id.into()).chain(view.clients.iter().map(|client| client.id.into()))
+}
+
+/// A server or a client in its place, marked if the caption is about it.
+fn card(frame: &Frame, host: Host) -> Html {
+    let Frame { props, layout, view, .. } = frame;
+    let (name, body) = match host {
+        Host::Server(server) => server::draw(&view.servers[server.index()], frame),
+        Host::Client(client) => client::draw(&view.clients[client.index()], frame),
+    };
     let class = classes!(
         "actor",
         (props.step.note.actor == Some(host)).then_some("subject"),

@@ -43,10 +43,13 @@ pub fn use_address(driver: &Driver) {
     use_effect_with((revision, is_playing), move |_| {
         let millis = if is_playing { MILLIS_PLAYING } else { MILLIS_PAUSED };
         if owns_page(&driver) && pending.borrow().as_ref().is_none_or(|(sooner, _)| millis < *sooner) {
-            let slot = Rc::downgrade(&pending);
+            let (slot, hash) = (Rc::downgrade(&pending), window().location().hash());
             let write = move || {
                 slot.upgrade().map(|slot| slot.take());
-                write(&driver);
+                // A link may just have been followed, of which `hashchange` has yet to tell.
+                if hash == window().location().hash() {
+                    write(&driver);
+                }
             };
             pending.replace(Some((millis, Timeout::new(millis, write))));
         }

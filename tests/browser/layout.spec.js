@@ -37,13 +37,10 @@ async function survey(page, least, count = Infinity) {
       while (root.querySelector(".controls").dataset.step !== String(step)) await new Promise((resolve) => setTimeout(resolve));
       // On a phone a recipe makes the stage taller, and it is laid out again in the next frame.
       if (height !== (height = root.querySelector(".room").clientHeight)) await twoFrames();
-      // On a busy machine Yew yields in the middle of a drawing, so a fault counts only if it stays.
-      let found = window.faultsOnStage(element, least);
-      if (found.length > 0) found = await twoFrames().then(() => window.faultsOnStage(element, least));
       for (const node of root.querySelectorAll(".caption, .records .body")) {
         if (node.scrollHeight > node.clientHeight || node.scrollWidth > node.clientWidth) faults.push(`step ${step}: cut off: ${node.textContent}`);
       }
-      faults.push(...found.map((fault) => `step ${step}: ${fault}`));
+      faults.push(...window.faultsOnStage(element, least).map((fault) => `step ${step}: ${fault}`));
     }
     return { faults: faults.slice(0, 6), steps };
   }, [least, count]);

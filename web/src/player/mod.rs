@@ -266,7 +266,14 @@ impl Player {
 
     pub fn seek_step(&mut self, step: usize) {
         self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > step);
-        self.jump(|timeline| timeline.seek_step(step));
+        // Lines that are no steps, such as `detail`, may lie between the first step and the opening mark.
+        let opening = (step == self.first_step && !self.is_sandbox()).then(|| self.opening_mark.clone());
+        self.jump(|timeline| {
+            let is_at_mark = opening.is_some_and(|mark| timeline.has_explored(&mark) && timeline.seek_mark(&mark));
+            if !is_at_mark || timeline.position() != step {
+                timeline.seek_step(step);
+            }
+        });
     }
 
     /// Pauses there.

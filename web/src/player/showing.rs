@@ -95,3 +95,20 @@ impl Player {
         self.detail() == Detail::Client && self.timeline.step(step).is_some_and(|step| step.note.is_internal())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use zooscope_core::scenario::Scenario;
+
+    use super::*;
+
+    #[test]
+    fn going_back_to_the_start_shows_what_the_figure_opened_with() {
+        let text = "client alice\nwait 1s\ndetail client\nmark start\nalice> create /x";
+        let mut player = Player::new(Scenario::parse(text).unwrap(), false);
+        let opening = (Detail::Client, player.timeline().view());
+        player.step();
+        player.back();
+        assert_eq!((player.detail(), player.timeline().view()), opening);
+    }
+}

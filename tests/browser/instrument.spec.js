@@ -103,6 +103,19 @@ test("links of every version open, and a bad one leaves a working page", async (
   }
 });
 
+test("the address is not written over a link that was just followed", async ({ page }) => {
+  await openAtBoot(page);
+  await page.clock.install();
+  await page.locator("zoo-scope").evaluate(async (element) => {
+    element.step();
+    while (element.shadowRoot.querySelector(".controls").dataset.step === "0") await new Promise(requestAnimationFrame);
+    // This sends no `hashchange`, as if that were still in the queue.
+    history.pushState(null, "", "#course");
+  });
+  await page.clock.runFor(2000);
+  await expect(page).toHaveURL(/#course$/);
+});
+
 test("a link to a distant moment does not freeze the tab, and can be stopped", async ({ page }) => {
   await open(page, link("servers 9\nwait 23h\n", "80000000000-0-0"));
   await expect(caption(page)).toContainText("Running ahead");

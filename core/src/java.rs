@@ -8,13 +8,21 @@ pub fn hash_order(keys: &mut [impl AsRef<str> + Clone], capacity: usize) {
 }
 
 pub fn hash_order_by<T: Clone>(keys: &mut [T], capacity: usize, hash: impl Fn(&T) -> u32) {
-    sort_into_buckets(keys, (keys.len() * 4).div_ceil(3).max(capacity), hash);
+    sort_into_buckets(keys, bucket_count(keys.len(), capacity), hash);
+}
+
+pub fn bucket_count(keys: usize, capacity: usize) -> usize {
+    (keys * 4).div_ceil(3).max(capacity).next_power_of_two()
+}
+
+pub fn bucket_of(hash: u32, buckets: usize) -> usize {
+    (hash ^ hash >> 16) as usize & (buckets - 1)
 }
 
 /// The same for a table that was then cloned, which sizes it afresh.
 pub fn cloned_hash_order(keys: &mut [impl AsRef<str> + Clone]) {
     hash_order(keys, DEFAULT_CAPACITY);
-    sort_into_buckets(keys, keys.len() * 4 / 3 + 1, |key| string_hash(key.as_ref()));
+    sort_into_buckets(keys, (keys.len() * 4 / 3 + 1).next_power_of_two(), |key| string_hash(key.as_ref()));
 }
 
 /// The hash code of one of ZooKeeper's wire records that has these fields.
@@ -26,12 +34,8 @@ pub fn string_hash(text: &str) -> u32 {
     text.encode_utf16().fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }
 
-fn sort_into_buckets<T: Clone>(keys: &mut [T], buckets_min: usize, hash: impl Fn(&T) -> u32) {
-    let mut buckets = vec![Vec::new(); buckets_min.next_power_of_two()];
-    let mask = buckets.len() as u32 - 1;
-    for key in keys.iter() {
-        let hash = hash(key);
-        buckets[((hash ^ hash >> 16) & mask) as usize].push(key.clone());
-    }
+fn sort_into_buckets<T: Clone>(keys: &mut [T], count: usize, hash: impl Fn(&T) -> u32) {
+    let mut buckets = vec![Vec::new(); count];
+    keys.iter().for_each(|key| buckets[bucket_of(hash(key), count)].push(key.clone()));
     keys.clone_from_slice(&buckets.concat());
 }

@@ -220,7 +220,13 @@ impl Checker {
                 self.clients[client.index()].vigil.on_read(read, outcome, call.is_typed);
             }
             Op::Read(read) => {
-                let is_true = is_same(&self.history.at(point).model.read(read, session, &call.who), outcome);
+                let model = &self.history.at(point).model;
+                let is_true = match (read, outcome) {
+                    (Read::GetChildren { path, .. }, Ok(Response::Children(names, stat))) => {
+                        model.lists(path, &call.who, names, stat)
+                    }
+                    _ => is_same(&model.read(read, session, &call.who), outcome),
+                };
                 self.findings.require(is_true, Guarantee::TrueReads, me, other, zxid);
                 self.clients[client.index()].vigil.on_read(read, outcome, call.is_typed);
                 if call.is_typed && !self.findings.0.is_empty() {
@@ -255,7 +261,11 @@ impl Checker {
         );
         (ledger.written, ledger.floor) = (point, call.not_before);
         let session = ledger.session;
-        ledger.unproposed.retain(|write| write.session != session || write.xid > call.xid);
+        while let Some(place) = ledger.unproposed.iter().position(|write| write.session == session)
+            && ledger.unproposed[place].xid <= call.xid
+        {
+            ledger.unproposed.remove(place);
+        }
         if self.history.leads_to(self.acknowledged, point) {
             self.acknowledged = point;
         }
@@ -268,9 +278,6 @@ impl Checker {
 /// ZooKeeper promises no order for its lists. The model's come sorted.
 fn is_same(expected: &Outcome, outcome: &Outcome) -> bool {
     match (expected, outcome) {
-        (Ok(Response::Children(_, expected_stat)), Ok(Response::Children(_, stat))) => {
-            expected_stat == stat && gist(expected) == gist(outcome)
-        }
         (Ok(Response::Paths(_)), Ok(Response::Paths(_))) => gist(expected) == gist(outcome),
         (Ok(Response::Acl(expected, expected_stat)), Ok(Response::Acl(acl, stat))) => {
             expected_stat == stat && access::is_same(expected, acl)

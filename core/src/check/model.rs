@@ -2,9 +2,11 @@
 //!
 //! It runs the clients' own requests, and shares no logic with the server, so that a mistake there cannot hide here.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use rpds::RedBlackTreeMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::api::{Code, EventType, Outcome, Read, Response, Version, Write};
 use crate::check::access::{self, may};
@@ -25,6 +27,8 @@ pub struct Node {
     pub acl: Acl,
     lifetime: Lifetime,
     next_sequence: i32,
+    /// The sum of its children's [`digest`]s, so that a long list can be checked in one pass and in any order.
+    children: u64,
 }
 
 /// Who makes a write, and its place in the order.
@@ -50,6 +54,9 @@ impl Model {
                 node.stat = Stat { version: -1, aversion: -1, data_length: config.len(), ..node.stat };
             }
             model.nodes.insert_mut(path.into(), node);
+            if let Some(parent) = model.nodes.get_mut(parent_of(path)).filter(|_| path != "/") {
+                parent.children = parent.children.wrapping_add(digest(name_of(path)));
+            }
         }
         model
     }
@@ -85,6 +92,12 @@ impl Model {
             // These are about the connection, which the model does not have.
             Read::WhoAmI | Read::AddWatch { .. } | Read::RemoveWatches { .. } => Response::Done,
         })
+    }
+
+    /// Whether these, in any order, are the node's children.
+    pub fn lists(&self, path: &Path, who: &[Id], names: &[Rc<str>], stat: &Stat) -> bool {
+        let sum = names.iter().fold(0, |sum: u64, name| sum.wrapping_add(digest(name)));
+        self.allowing(path.as_str(), who, Perms::READ).is_ok_and(|node| node.stat == *stat && node.children == sum)
     }
 
     pub fn children(&self, path: &Path) -> impl Iterator<Item = &str> {
@@ -202,7 +215,8 @@ impl Model {
     fn count_child(&mut self, child: &str, change: i32, stamp: Stamp, events: &mut Events) {
         let Some(parent) = self.nodes.get_mut(parent_of(child)) else { return };
         events.push((EventType::NodeChildrenChanged, parent_of(child).into(), parent.is_public()));
-        let Node { stat, next_sequence, .. } = parent;
+        let Node { stat, next_sequence, children, .. } = parent;
+        *children = children.wrapping_add(digest(name_of(child)).wrapping_mul(change as u64));
         *stat =
             Stat { pzxid: stamp.zxid, cversion: stat.cversion + 1, num_children: stat.num_children + change, ..*stat };
         *next_sequence += change.max(0);
@@ -235,7 +249,7 @@ impl Node {
             data_length: data.as_deref().unwrap_or_default().len(),
             num_children: 0,
         };
-        Self { data, stat, acl: Acl::default(), lifetime: Lifetime::Persistent, next_sequence: 0 }
+        Self { data, stat, acl: Acl::default(), lifetime: Lifetime::Persistent, next_sequence: 0, children: 0 }
     }
 
     fn is_public(&self) -> bool {
@@ -245,4 +259,12 @@ impl Node {
 
 fn parent_of(path: &str) -> &str {
     &path[..path.rfind('/').unwrap_or(0).max(1)]
+}
+
+fn name_of(path: &str) -> &str {
+    path[parent_of(path).len()..].trim_start_matches('/')
+}
+
+fn digest(name: &str) -> u64 {
+    FxBuildHasher.hash_one(name)
 }

@@ -3,6 +3,8 @@
 
 use std::collections::VecDeque;
 
+use rpds::RedBlackTreeMap;
+
 use crate::api::{Code, EventType, Outcome, Read, WatchKind, WatcherType};
 use crate::check::clients::{Ledger, ledger_on};
 use crate::check::history::{History, Point};
@@ -17,7 +19,8 @@ type Watch = (WatchKind, Path);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Vigil {
     /// Set on this connection, and not fired by `reached`: those for data, then those for children.
-    armed: [Vec<Watch>; 2],
+    armed: [RedBlackTreeMap<Path, WatchKind>; 2],
+    has_had_recursive: bool,
     reached: Point,
     /// The events of the transaction at `reached` that have yet to arrive.
     due: Vec<(EventType, Path)>,
@@ -41,7 +44,7 @@ impl Checker {
         };
         // If it could be either, the optional one may have been withheld.
         let expected = take(&mut vigil.due).or_else(|| take(&mut vigil.optional));
-        vigil.unheard.retain(|watch| watch.0.is_persistent() || !is_fired(watch, kind, path));
+        vigil.unheard.retain(|watch| watch.0.is_persistent() || !is_fired((watch.0, &watch.1), kind, path));
         let zxid = self.history.zxid(vigil.reached);
         self.findings.require(expected.is_some(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
     }
@@ -117,7 +120,9 @@ impl Vigil {
             (Read::AddWatch { path, recursive: true }, _) => (WatchKind::Recursive, path),
             (Read::RemoveWatches { path, which, .. }, _) => {
                 for (armed, spared) in self.armed.iter_mut().zip([WatcherType::Children, WatcherType::Data]) {
-                    armed.retain(|watch| watch.1 != *path || *which == spared);
+                    if *which != spared {
+ armed.remove_mut(path);
+}
                 }
                 return;
             }
@@ -130,10 +135,10 @@ impl Vigil {
     }
 
     fn arm(&mut self, kind: WatchKind, path: &Path) {
+        self.has_had_recursive |= kind == WatchKind::Recursive;
         for (armed, is_for_children) in self.armed.iter_mut().zip([false, true]) {
             if kind.is_persistent() || is_for_children == (kind == WatchKind::Child) {
-                armed.retain(|watch| watch.1 != *path);
-                armed.push((kind, path.clone()));
+                armed.insert_mut(path.clone(), kind);
             }
         }
     }
@@ -166,8 +171,12 @@ impl Vigil {
                     _ => 0..1,
                 };
                 for armed in &mut self.armed[consulted] {
-                    has_fired |= armed.iter().any(|watch| is_fired(watch, *kind, &path));
-                    armed.retain(|watch| watch.0.is_persistent() || watch.1 != path);
+                    let own = armed.get(&path).copied();
+                    has_fired |= own.is_some_and(|own| is_fired((own, &path), *kind, &path))
+                        || (self.has_had_recursive && armed.iter().any(|(top, &by)| is_fired((by, top), *kind, &path)));
+                    if own.is_some_and(|own| !own.is_persistent()) {
+                        armed.remove_mut(&path);
+                    }
                 }
                 if has_fired {
                     if *is_public { &mut self.due } else { &mut self.optional }.push((*kind, path));
@@ -177,13 +186,13 @@ impl Vigil {
     }
 }
 
-fn is_fired((watching, watched): &Watch, event: EventType, path: &Path) -> bool {
+fn is_fired((watching, watched): (WatchKind, &Path), event: EventType, path: &Path) -> bool {
     let is_about_children = event == EventType::NodeChildrenChanged;
     match watching {
         WatchKind::Recursive => !is_about_children && path.is_within(watched),
         WatchKind::Persistent => watched == path,
         _ => {
-            watched == path && (event == EventType::NodeDeleted || is_about_children == (*watching == WatchKind::Child))
+            watched == path && (event == EventType::NodeDeleted || is_about_children == (watching == WatchKind::Child))
         }
     }
 }

@@ -18,6 +18,7 @@ use crate::client::curator::{Call, ConnectionState, Signal};
 use crate::event::Recipe as Event;
 use crate::names::named;
 use crate::recipes::{Answer, Line, Said, Zk};
+use crate::shell::output::sorted;
 use crate::tree::{Data, Path, Stat};
 
 named! {
@@ -66,6 +67,8 @@ pub struct Cache {
     pub scope: Scope,
     start: StartMode,
     pub nodes: RedBlackTreeMap<Path, (Data, Stat)>,
+    /// Those of the last list that are in the copy. A long list then costs one look-up for each new name only.
+    known: Rc<Vec<Rc<str>>>,
     unanswered: u32,
     is_initialized: bool,
 }
@@ -79,7 +82,8 @@ enum Change {
 
 impl Cache {
     pub fn start(scope: Scope, start: StartMode, zk: &mut Zk) -> Self {
-        let mut cache = Self { scope, start, nodes: RedBlackTreeMap::new(), unanswered: 0, is_initialized: false };
+        let (nodes, known) = (RedBlackTreeMap::new(), Rc::default());
+        let mut cache = Self { scope, start, nodes, known, unanswered: 0, is_initialized: false };
         cache.read_top(zk);
         cache
     }
@@ -132,7 +136,7 @@ impl Cache {
         match (op, outcome) {
             (_, Ok(Response::Stat(_))) => self.read_node(path, zk),
             (_, Ok(Response::Data(data, stat))) => self.on_data(path, data, stat, zk),
-            (_, Ok(Response::Children(names, _))) => self.on_children(path, &names, zk),
+            (_, Ok(Response::Children(names, _))) => self.on_children(path, names, zk),
             (Op::Read(Read::Exists { .. }), Err(Code::NoNode)) => self.remove(path, zk),
             (_, Err(Code::NoNode)) => self.on_gone(path, zk),
             (_, Err(code)) if zk.path.is_within(path) => return zk.fail(code),
@@ -159,17 +163,18 @@ impl Cache {
         self.report(change, path, Some(data), zk);
     }
 
-    fn on_children(&mut self, parent: &Path, names: &[Rc<str>], zk: &mut Zk) {
-        let mut names = names.to_vec();
+    fn on_children(&mut self, parent: &Path, mut names: Vec<Rc<str>>, zk: &mut Zk) {
+        let (mut known, mut new) = (self.known.iter().peekable(), Vec::new());
+        names.retain(|name| {
+            let is_known = known.next_if(|known| Rc::ptr_eq(known, name)).is_some()
+                || self.nodes.contains_key(&parent.child(name));
+            new.extend((!is_known).then(|| name.clone()));
+            is_known
+        });
+        self.known = Rc::new(names);
         // A tree cache goes by name, and a cache of children takes them as they come.
-        if self.scope == Scope::Tree {
-            names.sort_unstable();
-        }
-        for child in names.iter().map(|name| parent.child(name)) {
-            if !self.nodes.contains_key(&child) {
-                self.read_node(&child, zk);
-            }
-        }
+        let new = if self.scope == Scope::Tree { sorted(&new) } else { new.iter().map(|name| &**name).collect() };
+        new.into_iter().for_each(|name| self.read_node(&parent.child(name), zk));
     }
 
     /// No parent is watched for the top node, so it needs a watch of its own for its return.
@@ -184,8 +189,15 @@ impl Cache {
 
     /// Descendants go first.
     fn remove(&mut self, top: &Path, zk: &mut Zk) {
-        let gone: Vec<Path> = self.nodes.keys().rev().filter(|path| path.is_within(top)).cloned().collect();
+        let gone: Vec<Path> = if self.scope == Scope::Children && top != zk.path {
+            self.nodes.get(top).map(|_| top.clone()).into_iter().collect()
+        } else {
+            self.nodes.keys().rev().filter(|path| path.is_within(top)).cloned().collect()
+        };
         for path in gone {
+            if let Some(place) = self.known.iter().position(|name| **name == *path.name()) {
+                Rc::make_mut(&mut self.known).remove(place);
+            }
             self.nodes.remove_mut(&path);
             self.report(Change::Removed, &path, None, zk);
         }

@@ -17,7 +17,7 @@ use crate::api::{Code, CreateMode, Outcome, Response, WatchedEvent, Write};
 use crate::client::curator::{Call, ConnectionState, Signal};
 use crate::event::Recipe as Event;
 use crate::ids::Zxid;
-use crate::recipes::contender::in_sequence;
+use crate::recipes::contender::oldest;
 use crate::recipes::{Answer, Line, Zk};
 use crate::time::Duration;
 use crate::tree::{Data, Path};
@@ -136,7 +136,7 @@ impl Consumer {
 
     fn on_reply(&mut self, outcome: Outcome, zk: &mut Zk) {
         match (self.line, outcome) {
-            (Line::List, Ok(Response::Children(names, _))) => match in_sequence(&names).first() {
+            (Line::List, Ok(Response::Children(names, _))) => match oldest(&names) {
                 Some(lowest) => {
                     (self.line, self.item) = (Line::Read, zk.path.child(lowest));
                     zk.get(&self.item, false);

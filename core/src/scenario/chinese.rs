@@ -1,6 +1,6 @@
 //! Errors and hints in Simplified Chinese. The matches are exhaustive, so a new one cannot go without.
 
-use crate::scenario::error::{Advice, Limit, Obstacle, Problem};
+use crate::scenario::error::{Advice, Limit, Obstacle, Problem, WorkLimit};
 use crate::scenario::limits;
 
 /// The parts of speech that the parser names in English.
@@ -104,6 +104,12 @@ impl Problem {
             Self::Limit(Limit::Size) => "超出上限：场景最大 1 MB，节点数据也是如此".to_owned(),
             Self::Limit(Limit::Repeats) => "超出上限：总共最多重复 100,000 次".to_owned(),
             Self::Limit(Limit::Time) => "超出上限：模拟时间最长 24 小时".to_owned(),
+            Self::Work(WorkLimit::Events) => {
+                "超出上限：一次运行最多 4000 万个事件；请缩短等待，或调大 tickTime 以减少心跳".to_owned()
+            }
+            Self::Work(WorkLimit::Names) => "超出上限：一次运行最多列出 2500 万个名字；请减少子节点或列出的次数".to_owned(),
+            Self::Work(WorkLimit::Output) => "超出上限：输出最大 1 GB".to_owned(),
+            Self::Work(WorkLimit::History) => "超出上限：历史最大 512 MB；写入、步骤或输出太多，或路径太长".to_owned(),
             Self::FileTooLarge => "超出上限：文件连同输出最大 64 MB".to_owned(),
             Self::ShellPrompt(word) => format!("`{word}` 属于 shell，请去掉它；客户端命令以 `alice>` 开头"),
             Self::Unmet(condition, state) => format!("预期 `{condition}`，但并不成立{state}"),

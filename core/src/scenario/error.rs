@@ -71,6 +71,8 @@ pub enum Problem {
     Unsupported(&'static str, &'static str),
     #[error("over the limit of {0}")]
     Limit(Limit),
+    #[error("over the limit of {0}")]
+    Work(WorkLimit),
     #[error("over the limit of 64 MB for a file, answers included")]
     FileTooLarge,
     #[error("`{0}` belongs to a shell; leave it out, and begin a client's command with `alice>`")]
@@ -132,6 +134,20 @@ pub enum Limit {
     Repeats,
     #[error("24 hours of simulated time")]
     Time,
+}
+
+/// What a run has had too much of.
+#[derive(Clone, Copy, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum WorkLimit {
+    #[error("40 million events in a run; wait less, or raise tickTime so that servers ping less often")]
+    Events,
+    #[error("25 million names listed in a run; list fewer children, or less often")]
+    Names,
+    #[error("1 GB of output")]
+    Output,
+    #[error("512 MB of history: the run has too many writes, steps or answers, or paths that are too long")]
+    History,
 }
 
 /// Help that goes beside the output, and never changes it.

@@ -7,6 +7,7 @@ use crate::scenario::error::Error;
 use crate::scenario::parse::Parser;
 use crate::scenario::run::{Output, Run};
 use crate::scenario::script::{Line, Placed, Statement};
+use crate::scenario::work::Runner;
 use crate::shell::Command;
 use crate::sim::World;
 
@@ -19,7 +20,7 @@ impl Live {
     /// Runs `opening` to its end.
     pub fn new(opening: &str) -> Result<Self, Error> {
         let mut parser = Parser::read(opening, usize::MAX)?;
-        let run = Run::new(Rc::new(parser.take_scenario()), &mut Output::default());
+        let run = Run::by(Runner::Program, Rc::new(parser.take_scenario()), &mut Output::default());
         let mut live = Self { parser, run };
         live.finish(|_, _| {})?;
         Ok(live)

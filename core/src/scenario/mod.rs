@@ -22,9 +22,10 @@ mod run;
 mod script;
 mod vocabulary;
 mod words;
+mod work;
 
 pub use detail::Detail;
-pub use error::{Advice, Error, Hint, Limit, Obstacle, Problem};
+pub use error::{Advice, Error, Hint, Limit, Obstacle, Problem, WorkLimit};
 pub use goal::GoalItem;
 pub use judge::{Judge, Standing};
 pub use probe::Probe;
@@ -36,6 +37,7 @@ pub use vocabulary::{after_zkcli_prompt, command_forms, in_background, is_meant_
 pub(crate) use live::Live;
 pub(crate) use report::render;
 pub(crate) use run::Entry;
+pub(crate) use work::Runner;
 
 /// The longest text that [`Scenario::parse`] accepts, without its answers.
 pub const MAX_BYTES: usize = limits::BYTES;

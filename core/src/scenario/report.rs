@@ -28,12 +28,28 @@ pub struct Report {
 impl Scenario {
     /// Runs to the end of the last statement.
     pub fn run(self) -> Report {
+        self.run_watched(usize::MAX, |_, _| {})
+    }
+
+    /// The same, but shows `watch` the run after each tick, and again with each line of the transcript.
+    /// The report keeps only the first `kept` bytes of the transcript.
+    pub fn run_watched(self, mut kept: usize, mut watch: impl FnMut(&Run, &str)) -> Report {
         let mut out = Output { hints: self.hints.clone(), ..Output::default() };
-        let (names, mut broken) = (Names::new(&self.clients), Vec::new());
+        let (names, mut entries, mut broken) = (Names::new(&self.clients), Vec::new(), Vec::new());
         let mut run = Run::new(Rc::new(self), &mut out);
-        while !run.is_finished() {
+        loop {
+            for entry in out.transcript.drain(..) {
+                let text = render(&run.scenario, [&entry]);
+                watch(&run, &text);
+                entries.extend((kept > 0).then_some(entry));
+                kept = kept.saturating_sub(text.len());
+            }
+            if run.is_finished() {
+                break;
+            }
             let statement = run.statement;
             run.tick(&mut out);
+            watch(&run, "");
             for note in out.notes.drain(..).filter(|note| matches!(note.event, Event::Violation(_))) {
                 broken.push((run.scenario.lines[run.scenario.statements[statement].line].number, note));
             }
@@ -42,7 +58,7 @@ impl Scenario {
         let (error, is_broken_on_purpose) = (run.error().cloned(), run.expects_violations);
         Report {
             scenario: run.scenario,
-            entries: out.transcript,
+            entries,
             hints: out.hints,
             error,
             broken,
@@ -98,7 +114,10 @@ pub(crate) fn render<'a>(scenario: &Scenario, entries: impl IntoIterator<Item = 
     for entry in entries {
         match entry {
             &Entry::Line(index) => text.push_str(&scenario.lines[index].text),
-            Entry::Answer(answer) => text.push_str(format!("#> {answer}").trim_end()),
+            Entry::Answer(answer) => match answer.trim_end() {
+                "" => text.push_str("#>"),
+                answer => text.extend(["#> ", answer]),
+            },
         }
         text.push('\n');
     }

@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
+use rpds::Vector;
+
 use crate::api::Code;
 use crate::client::curator::Call;
 use crate::event::{Client as ClientEvent, Event};
 use crate::ids::{ClientId, Host};
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Condition, Placed, Scenario, Statement, Target};
+use crate::scenario::work::{Runner, Work};
 use crate::scenario::{condition, instant, limits};
 use crate::shell::{Action, Request};
 use crate::sim::{Note, World};
@@ -42,6 +45,7 @@ pub struct Run {
     spent: Option<(Time, Condition)>,
     /// The scenario has asked for a broken guarantee, and got one.
     pub(super) expects_violations: bool,
+    work: Work,
     error: Option<Error>,
 }
 
@@ -60,8 +64,8 @@ pub(super) enum Activity {
 
 #[derive(Clone, Debug, Default)]
 struct News {
-    replies: Vec<String>,
-    events: Vec<String>,
+    replies: Vector<Rc<str>>,
+    events: Vector<Rc<str>>,
 }
 
 /// Where a run puts what it has to tell. It only ever appends.
@@ -89,6 +93,10 @@ impl Output {
 
 impl Run {
     pub fn new(scenario: Rc<Scenario>, out: &mut Output) -> Self {
+        Self::by(Runner::Batch, scenario, out)
+    }
+
+    pub(crate) fn by(runner: Runner, scenario: Rc<Scenario>, out: &mut Output) -> Self {
         let mut run = Self {
             world: World::boot(scenario.config, scenario.seed, scenario.offline, &mut out.notes),
             scenario,
@@ -103,6 +111,7 @@ impl Run {
             news: Vec::new(),
             spent: None,
             expects_violations: false,
+            work: Work::new(runner),
             error: None,
         };
         run.print_lines_before(run.current().map(|placed| placed.line), out);
@@ -122,6 +131,11 @@ impl Run {
         self.scenario.lines[if self.current().is_some() { self.lines_printed } else { self.scenario.lines.len() }..]
             .iter()
             .map(|line| &*line.text)
+    }
+
+    /// The number of the line that is running or is next.
+    pub fn line(&self) -> Option<usize> {
+        self.current().map(|placed| self.scenario.lines[placed.line].number)
     }
 
     /// How many ticks have run.
@@ -157,13 +171,19 @@ impl Run {
         if self.next_time().is_none() {
             return;
         }
-        let before = self.now();
+        let (before, statement, seen) = (self.now(), self.statement, out.notes.len());
         self.ticks += 1;
-        if let Err(problem) = self.try_tick(out) {
-            let line = self.current().map_or(0, |placed| self.scenario.lines[placed.line].number);
+        if let Err(problem) = self.try_tick(out).and_then(|()| self.count_work(&out.notes[seen..])) {
+            let placed = self.scenario.statements.get(statement).or(self.scenario.statements.last());
+            let line = placed.map_or(0, |placed| self.scenario.lines[placed.line].number);
             self.error = Some(Error { line, problem });
         }
         self.ticks_now = if self.now() == before { self.ticks_now + 1 } else { 1 };
+    }
+
+    /// Roughly the time that it has taken, in pings.
+    pub(crate) fn effort(&self) -> u64 {
+        self.work.effort(&self.world)
     }
 
     /// Returns the error, if there is one, and lets the run go on without the statement that caused it.
@@ -222,6 +242,19 @@ impl Run {
         self.end_wait_if_met(out)
     }
 
+    fn count_work(&mut self, notes: &[Note]) -> Result<(), Problem> {
+        self.work.count_tick(notes);
+        let wait_end = if let Activity::Waiting(_) = self.activity { Some(self.deadline()) } else { None };
+        self.work.check(&self.world, wait_end).map_err(Problem::Work)
+    }
+
+    fn answer(&mut self, lines: Vec<String>, transcript: &mut Vec<Entry>) {
+        for line in lines {
+            self.work.count_answer(&line);
+            transcript.push(Entry::Answer(line));
+        }
+    }
+
     fn begin(&mut self, out: &mut Output) -> Result<(), Problem> {
         let scenario = self.scenario.clone();
         let placed = &scenario.statements[self.statement];
@@ -239,7 +272,7 @@ impl Run {
             Statement::Until(_, at_most) => Activity::Until(at_most.map(|at_most| self.now() + at_most)),
             _ => {
                 let answers = instant::perform(placed, &scenario, &mut self.world, &mut out.notes)?;
-                out.transcript.extend(answers.into_iter().map(Entry::Answer));
+                self.answer(answers, &mut out.transcript);
                 Activity::Ready
             }
         };
@@ -264,15 +297,20 @@ impl Run {
             match event {
                 ClientEvent::Finished { id, lines, result, .. } if self.activity == Activity::Replying(*id) => {
                     // Data can have line breaks, and each line of an answer needs its `#>`.
-                    out.transcript.extend(
-                        lines.iter().flat_map(|text| text.split('\n')).map(|line| Entry::Answer(line.to_owned())),
-                    );
+                    let lines = lines.iter().flat_map(|text| text.split('\n')).map(str::to_owned);
+                    self.answer(lines.collect(), &mut out.transcript);
                     out.hints.extend(result.as_ref().as_ref().err().and_then(|&code| self.hint_for(code)));
                     self.activity = Activity::Waiting(self.now() + SETTLE);
                 }
-                ClientEvent::Finished { lines, .. } => self.news[client.index()].replies.extend(lines.iter().cloned()),
+                ClientEvent::Finished { lines, .. } => {
+                    for line in lines.iter() {
+                        self.work.count_unreported(line);
+                        self.news[client.index()].replies.push_back_mut(line.as_str().into());
+                    }
+                }
                 ClientEvent::Printed { line, .. } => {
-                    self.news[client.index()].events.push(line.to_string());
+                    self.work.count_unreported(line);
+                    self.news[client.index()].events.push_back_mut(line.clone());
                     if self.activity == Activity::Connecting(client) {
                         self.activity = Activity::Waiting(self.now() + SETTLE);
                     }
@@ -341,7 +379,8 @@ impl Run {
     }
 
     fn end_wait(&mut self, out: &mut Output) {
-        out.transcript.extend(self.unreported().map(Entry::Answer));
+        self.answer(self.unreported().collect(), &mut out.transcript);
+        self.work.on_reported();
         self.news.fill(News::default());
         self.move_on(out);
     }

@@ -8,6 +8,7 @@ use crate::ids::{Host, SessionId, Zxid};
 use crate::io::{Outbox, Socket};
 use crate::names::Rule;
 use crate::server::auth::Identities;
+use crate::server::listing::Listing;
 use crate::server::sessions::Owner;
 use crate::server::watches::{self, Watches};
 use crate::server::{Connection, Request, Service, refuse, relay};
@@ -40,8 +41,8 @@ impl Service {
         let id = session.unwrap_or(self.next_session);
         self.disconnect(id, out);
         let revalidating = session.is_some();
-        let (identities, watches) = (Identities::of(client), Watches::default());
-        self.connections.push(Connection { socket, session: id, timeout, revalidating, identities, watches });
+        let (identities, watches, listing) = (Identities::of(client), Watches::default(), Listing::default());
+        self.connections.push(Connection { socket, session: id, timeout, revalidating, identities, watches, listing });
 
         if !revalidating {
             // A session is replicated state, so there are no new sessions without a quorum.

@@ -2,6 +2,7 @@
 
 mod auth;
 mod connections;
+mod listing;
 mod prep;
 mod primary;
 mod reads;
@@ -20,6 +21,7 @@ use crate::event::{Refusal, Service as Event};
 use crate::ids::{Host, ServerId, SessionId, Zxid};
 use crate::io::{Input, Message, Outbox, Port, Socket, Timer};
 use crate::server::auth::Identities;
+use crate::server::listing::Listing;
 use crate::server::primary::Primary;
 use crate::server::watches::Watches;
 use crate::time::Duration;
@@ -54,6 +56,7 @@ pub struct Connection {
     revalidating: bool,
     identities: Identities,
     pub watches: Watches,
+    listing: Listing,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,14 +1,9 @@
 //! Reads. They come from this server's own tree, with no zxid and no word to the leader, so they can be stale.
 
-use std::rc::Rc;
-
 use crate::api::{Outcome, Read, Response};
-use crate::java;
 use crate::server::Connection;
 use crate::server::auth::{Identities, user_of};
 use crate::tree::{Acl, DataTree, Grant, Id, Path, Perms};
-
-const CHILDREN_CAPACITY: usize = 8;
 
 pub fn answer(read: &Read, who: &Identities, connection: &mut Connection, tree: &DataTree) -> Outcome {
     let permitted =
@@ -22,10 +17,7 @@ pub fn answer(read: &Read, who: &Identities, connection: &mut Connection, tree: 
         }
         Read::GetChildren { path, .. } => {
             let stat = permitted(path, Perms::READ)?.stat();
-            // The list is not sorted. Whoever needs an order, as a lock does, must sort it.
-            let mut names: Vec<Rc<str>> = tree.children(path).map(|(child, _)| child.name().into()).collect();
-            java::hash_order(&mut names, CHILDREN_CAPACITY);
-            Response::Children(names, stat)
+            Response::Children(connection.listing.read(path, tree), stat)
         }
         Read::GetAllChildrenNumber { path } => {
             permitted(path, Perms::READ)?;

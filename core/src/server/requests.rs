@@ -85,6 +85,7 @@ impl Service {
         let outcome = peer.me.apply(txn.clone(), &mut changes, out);
         for (event, path, acl) in changes {
             for connection in &mut self.connections {
+                connection.listing.on_change(event, &path);
                 // A client that may not read the node loses its watch, and is not told.
                 if let Some(watch) = connection.watches.trigger(event, &path)
                     && connection.identities.require(&acl, Perms::READ).is_ok()

@@ -14,28 +14,32 @@ pub struct Watches {
 
 /// One entry for each path. Until ZooKeeper 3.9 a later watch of another kind takes the earlier one's place.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Table(RedBlackTreeMap<Path, WatchKind>);
+struct Table {
+    kinds: RedBlackTreeMap<Path, WatchKind>,
+    /// Without one, no other path need be looked at.
+    has_had_recursive: bool,
+}
 
 impl Watches {
     pub fn add(&mut self, kind: WatchKind, path: Path) {
         if kind != WatchKind::Child {
-            self.data.0.insert_mut(path.clone(), kind);
+            self.data.add(kind, path.clone());
         }
         if !matches!(kind, WatchKind::Data | WatchKind::Exist) {
-            self.children.0.insert_mut(path, kind);
+            self.children.add(kind, path);
         }
     }
 
     pub fn remove(&mut self, path: &Path, which: WatcherType) -> Result<(), Code> {
-        let had_data = which != WatcherType::Children && self.data.0.remove_mut(path);
-        let had_children = which != WatcherType::Data && self.children.0.remove_mut(path);
+        let had_data = which != WatcherType::Children && self.data.kinds.remove_mut(path);
+        let had_children = which != WatcherType::Data && self.children.kinds.remove_mut(path);
         if had_data || had_children { Ok(()) } else { Err(Code::NoWatcher) }
     }
 
     /// A persistent watch is in both tables, and is listed once.
     pub fn iter(&self) -> impl Iterator<Item = (&Path, &WatchKind)> {
-        let only_children = self.children.0.iter().filter(|&(path, kind)| self.data.0.get(path) != Some(kind));
-        self.data.0.iter().chain(only_children)
+        let only_children = self.children.kinds.iter().filter(|&(path, kind)| self.data.kinds.get(path) != Some(kind));
+        self.data.kinds.iter().chain(only_children)
     }
 
     /// Fires every watch that this change matches. However many there are, the client is told once.
@@ -50,17 +54,22 @@ impl Watches {
 }
 
 impl Table {
+    fn add(&mut self, kind: WatchKind, path: Path) {
+        self.has_had_recursive |= kind == WatchKind::Recursive;
+        self.kinds.insert_mut(path, kind);
+    }
+
     fn trigger(&mut self, event: EventType, path: &Path) -> Option<WatchKind> {
-        match self.0.get(path).copied() {
+        match self.kinds.get(path).copied() {
             Some(WatchKind::Persistent) => Some(WatchKind::Persistent),
             Some(once @ (WatchKind::Data | WatchKind::Exist | WatchKind::Child)) => {
-                self.0.remove_mut(path);
+                self.kinds.remove_mut(path);
                 Some(once)
             }
-            // It hears of each child by name instead.
-            _ if event == EventType::NodeChildrenChanged => None,
+            // A recursive watch hears of each child by name instead.
+            _ if event == EventType::NodeChildrenChanged || !self.has_had_recursive => None,
             _ => self
-                .0
+                .kinds
                 .iter()
                 .find(|&(top, &kind)| kind == WatchKind::Recursive && path.is_within(top))
                 .map(|(_, &kind)| kind),

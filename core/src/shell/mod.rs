@@ -40,8 +40,8 @@ pub struct Shell {
     storing: Option<(Order, Zxid)>,
     /// What the running command has printed so far.
     lines: Vec<String>,
-    /// The calls made with `--background` that may still have something to tell.
-    background: Vec<Caller>,
+    /// The calls made with `--background` that may still have something to tell, by rising id.
+    background: VecDeque<u32>,
     history: Vector<Rc<Command>>,
     prints_watches: bool,
     adds_recursive_watches: bool,
@@ -64,7 +64,7 @@ impl Shell {
             running: None,
             storing: None,
             lines: Vec::new(),
-            background: Vec::new(),
+            background: VecDeque::new(),
             history: Vector::new(),
             prints_watches: true,
             adds_recursive_watches: true,
@@ -158,7 +158,7 @@ impl Shell {
         let job = match order.command.action.clone() {
             Action::Call { call, background: true, .. } => {
                 let call = Call { background: true, ..self.prepare(call, out) };
-                self.background.push(Caller(order.id));
+                self.background.push_back(order.id);
                 self.curator.call(call, Caller(order.id), out);
                 return order.print(Vec::new(), out);
             }
@@ -208,7 +208,8 @@ impl Shell {
     }
 
     fn on_signal(&mut self, caller: Caller, signal: Signal, out: &mut Outbox) {
-        let is_ours = caller == Caller::DEFAULT || self.background.contains(&caller);
+        let place = self.background.binary_search(&caller.0).ok();
+        let is_ours = caller == Caller::DEFAULT || place.is_some();
         match signal {
             Signal::State(state) => {
                 if self.curator.settings.is_some() && self.curator.is_usable() {
@@ -220,12 +221,12 @@ impl Shell {
             Signal::Reply(op, outcome) if caller == Caller::DEFAULT => self.on_reply(&op, outcome, out),
             Signal::Reply(op, outcome) => {
                 if !matches!(*op, Op::Read(_)) {
-                    self.background.retain(|&other| other != caller);
+                    place.and_then(|place| self.background.remove(place));
                 }
                 self.announce(caller, News::Background(op, outcome), out);
             }
             Signal::NeverSent(op) => {
-                self.background.retain(|&other| other != caller);
+                place.and_then(|place| self.background.remove(place));
                 let news = News::Background(op, Err(Code::ConnectionLoss)).without(&self.curator.namespace());
                 out.emit(Event::Printed { line: news::NEVER_SENT.into(), source: caller.0, news: Rc::new(news) });
             }

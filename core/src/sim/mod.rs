@@ -19,13 +19,14 @@ pub use link::{Link, Packet, Payload};
 pub use machine::{Machine, Power, Program};
 pub use outside::{Outside, Record};
 
+use crate::api::{Response, ServerPacket};
 use crate::check::{AUDIT_EVERY, Checker};
 use crate::client::Client;
 use crate::client::curator::{Curator, Settings};
 use crate::config::Config;
 use crate::event::{Broadcast, Client as ClientEvent, Election, Event, Lock, Recovery, Scene};
 use crate::ids::{ClientId, Host, ServerId, ServerSet, SessionId};
-use crate::io::{Effect, Input, Outbox};
+use crate::io::{Effect, Input, Message, Outbox};
 use crate::names::MessageKind;
 use crate::remark::Remark;
 use crate::server::Server;
@@ -35,6 +36,9 @@ use crate::sim::machine::{Running, Stimulus};
 use crate::time::{Duration, Time};
 use crate::tree::{DataTree, TxnBody};
 use crate::zab::{DiskWrite, Storage};
+
+/// Past this many ended sessions, those that no client still holds are forgotten.
+const SESSIONS_REMEMBERED: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct World {
@@ -55,7 +59,9 @@ pub struct World {
     pub(crate) disturbed: Time,
     /// Messages that a process has read, pings included.
     pub(crate) messages_delivered: u64,
-    /// Those whose closeSession has been committed.
+    /// In all the lists of children that servers have sent.
+    pub(crate) names_listed: u64,
+    /// Those whose closeSession has been committed, newest last.
     sessions_ended: Vec<SessionId>,
     sockets_made: u32,
     pub(crate) packets_sent: u64,
@@ -115,6 +121,7 @@ impl World {
             violations_told: 0,
             disturbed: Time(0),
             messages_delivered: 0,
+            names_listed: 0,
             sessions_ended: Vec::new(),
             sockets_made: 0,
             packets_sent: 0,
@@ -360,6 +367,11 @@ impl World {
             }
             Effect::Send(socket, message) => {
                 self.latest.sent |= 1 << message.kind() as u32;
+                if let Message::ToClient(ServerPacket::Reply { outcome, .. }) = &message
+                    && let Ok(Response::Children(names, _)) = &**outcome
+                {
+                    self.names_listed += names.len() as u64;
+                }
                 self.transmit(index, socket, Payload::Data(message));
             }
             Effect::Close(socket) => self.close(index, socket),
@@ -406,6 +418,10 @@ impl World {
             }
             &Event::Recovery(Recovery::Synced { mode, .. }) => self.machines[index].last_sync = Some(mode),
             Event::Broadcast(Broadcast::Committed { txn, .. }) if txn.body == TxnBody::CloseSession => {
+                if self.sessions_ended.len() == SESSIONS_REMEMBERED {
+                    let held: Vec<_> = self.clients().filter_map(|(_, _, shell)| shell.client().session).collect();
+                    self.sessions_ended.retain(|session| held.contains(session));
+                }
                 self.sessions_ended.push(txn.session);
             }
             // Taking office commits the leader's whole history, which may end more sessions.

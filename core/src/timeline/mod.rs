@@ -18,7 +18,7 @@ pub use trace::{Arrow, Fate, WritePath};
 
 use crate::event::{Event, Scene};
 use crate::ids::ServerId;
-use crate::scenario::{Entry, Error, Hint, Output, Run, Scenario, render};
+use crate::scenario::{Entry, Error, Hint, Output, Run, Runner, Scenario, render};
 use crate::sim::Note;
 use crate::time::{Duration, Time};
 use crate::timeline::journal::Journal;
@@ -53,7 +53,7 @@ impl Timeline {
     pub fn new(scenario: Scenario) -> Self {
         let mut out = Output::default();
         let names = Names::new(&scenario.clients);
-        let run = Run::new(Rc::new(scenario), &mut out);
+        let run = Run::by(Runner::Timeline, Rc::new(scenario), &mut out);
         let mut timeline = Self {
             shown: run.clone(),
             checkpoints: vec![run.clone()],

@@ -65,7 +65,7 @@ pub struct Curator {
     pub settings: Option<Settings>,
     /// `None` before the first connection.
     pub state: Option<ConnectionState>,
-    pending: Vec<Pending>,
+    pending: VecDeque<Pending>,
     calls_made: u32,
     has_made_namespace: bool,
     signals: VecDeque<(Caller, Signal)>,
@@ -106,7 +106,7 @@ impl Default for Settings {
 impl Curator {
     pub fn new(handle: Client, settings: Option<Settings>) -> Self {
         let has_made_namespace = settings.as_ref().is_none_or(|settings| settings.namespace.0.is_root());
-        let (pending, signals) = (Vec::new(), VecDeque::new());
+        let (pending, signals) = (VecDeque::new(), VecDeque::new());
         Self { handle, settings, state: None, pending, calls_made: 0, has_made_namespace, signals }
     }
 
@@ -228,7 +228,7 @@ impl Curator {
             Retry::ByPolicy => return self.send(pending, out),
             Retry::Always | Retry::Never => {}
         }
-        self.pending.push(Pending { awaits: Awaited::Connection, ..pending });
+        self.pending.push_back(Pending { awaits: Awaited::Connection, ..pending });
     }
 
     fn send(&mut self, pending: Pending, out: &mut Outbox) {
@@ -238,7 +238,7 @@ impl Curator {
         let xid = self.handle.submit(pending.call.request(&pending.stage), pending.caller, out);
         // In the foreground the wait comes before the first try. In the background it is a time from the call.
         let deadline = if pending.call.background { pending.deadline } else { out.now };
-        self.pending.push(Pending { awaits: Awaited::Reply(xid), deadline, ..pending });
+        self.pending.push_back(Pending { awaits: Awaited::Reply(xid), deadline, ..pending });
     }
 
     fn on_reply(&mut self, xid: Xid, outcome: Outcome, out: &mut Outbox) {
@@ -289,7 +289,7 @@ impl Curator {
                     pending.deadline = out.now + sleep + self.connection_timeout();
                 }
                 out.set_timer(Timer::Backoff(pending.id), sleep);
-                return self.pending.push(pending);
+                return self.pending.push_back(pending);
             }
             // Making the namespace was a call of its own, whose failure is only logged.
             if call.ensured.is_some() {
@@ -313,6 +313,6 @@ impl Curator {
     }
 
     fn take(&mut self, is_wanted: impl Fn(&Pending) -> bool) -> Option<Pending> {
-        self.pending.iter().position(is_wanted).map(|index| self.pending.remove(index))
+        self.pending.iter().position(is_wanted).and_then(|index| self.pending.remove(index))
     }
 }

@@ -140,3 +140,8 @@ pub fn in_sequence(names: &[Rc<str>]) -> Vec<&str> {
     queue.sort_unstable();
     queue.into_iter().map(|(_, name)| name).collect()
 }
+
+/// The first of [`in_sequence`].
+pub fn oldest(names: &[Rc<str>]) -> Option<&str> {
+    names.iter().filter_map(|name| Some((sequence_of(name)?, &**name))).min().map(|(_, name)| name)
+}

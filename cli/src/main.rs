@@ -1,6 +1,7 @@
 //! The `zooscope` command.
 
 mod chaos;
+mod progress;
 mod render;
 
 use std::fs::File;
@@ -8,6 +9,7 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
@@ -15,6 +17,11 @@ use similar::TextDiff;
 use zooscope_core::Rule;
 use zooscope_core::scenario::{self, Report, Scenario};
 use zooscope_draw::text::{Language, caption};
+
+use crate::progress::Transcript;
+
+/// After this long, a diff is right but not the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(2);
 
 /// Runs ZooKeeper scenarios on a simulated ensemble.
 #[derive(Parser)]
@@ -75,15 +82,12 @@ enum Status {
 
 fn main() -> ExitCode {
     let status = match Arguments::parse().command {
-        Command::Run { file, seed } => run(&file, seed, |_, report| {
-            print(&report.transcript());
-            Status::Fine
-        }),
+        Command::Run { file, seed } => run(&file, seed, Transcript::Printed, |_, _| Status::Fine),
         Command::Check { files, seed } => {
-            let statuses = files.iter().map(|file| run(file, seed, |_, report| compare(file, report)));
+            let statuses = files.iter().map(|file| run(file, seed, Transcript::Kept, |_, report| compare(file, report)));
             statuses.max().unwrap_or(Status::Fine)
         }
-        Command::Render { file, seed, options } => run(&file, seed, |scenario, _| {
+        Command::Render { file, seed, options } => run(&file, seed, Transcript::Dropped, |scenario, _| {
             let svg = render::svg(scenario, &options);
             // Diagnostics are in English, whatever the drawing is in.
             Language::English.speak();
@@ -110,7 +114,7 @@ fn rule_parser() -> impl TypedValueParser<Value = Rule> {
     })
 }
 
-fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(Scenario, &Report) -> Status) -> Status {
+fn run(file: &Path, seed: Option<u64>, transcript: Transcript, present: impl FnOnce(Scenario, &Report) -> Status) -> Status {
     let name = if file == Path::new("-") { "standard input".into() } else { file.to_string_lossy() };
     let scenario = match read(file).and_then(|text| Scenario::parse(&text).map_err(io::Error::other)) {
         Ok(scenario) => scenario,
@@ -123,8 +127,10 @@ fn run(file: &Path, seed: Option<u64>, present: impl FnOnce(Scenario, &Report) -
         Some(seed) => scenario.with_seed(seed),
         None => scenario,
     };
-    let report = scenario.clone().run();
-    let status = present(scenario, &report).max(tell_violations(&name, &report));
+    let report = progress::run(scenario.clone(), transcript);
+    let is_refused = report.error.as_ref().is_some_and(|error| matches!(error.problem, scenario::Problem::Work(_)));
+    let status = if is_refused { Status::BadInput } else { present(scenario, &report) };
+    let status = status.max(tell_violations(&name, &report));
     report.hints.iter().for_each(|hint| eprintln!("hint: {name}: {hint}"));
     let Some(error) = report.error else { return status };
     eprintln!("error: {name}: {error}");
@@ -164,7 +170,7 @@ fn compare(file: &Path, report: &Report) -> Status {
         return Status::Fine;
     };
     let (old, new) = (format!("{name} (recorded)"), format!("{name} (simulated)"));
-    print(&TextDiff::from_lines(&recorded, &fresh).unified_diff().header(&old, &new).to_string());
+    print(&TextDiff::configure().timeout(DIFF_TIME).diff_lines(&recorded, &fresh).unified_diff().header(&old, &new).to_string());
     Status::Failed
 }
 

@@ -35,13 +35,13 @@ macro_rules! play {
 pub(super) use play;
 
 impl Director {
-    pub fn new(opening: &str, seed: u64) -> Result<Self, Error> {
-        let (live, mut random) = (Live::new(opening)?, Random::new(seed, Stream::Chaos));
+    pub fn new(live: Live, seed: u64) -> Self {
+        let mut random = Random::new(seed, Stream::Chaos);
         let mut recipes = Family::ALL.to_vec();
         random.shuffle(&mut recipes);
         recipes.truncate(1 + random.below(3) as usize);
-        let values_written = opening.lines().count() as u32;
-        Ok(Self { live, random, lines: Vec::new(), reached: Reached::default(), error: None, values_written, recipes })
+        let values_written = live.line_count() as u32;
+        Self { live, random, lines: Vec::new(), reached: Reached::default(), error: None, values_written, recipes }
     }
 
     pub fn play(&mut self, line: String) {

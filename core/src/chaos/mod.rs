@@ -14,7 +14,8 @@ use crate::chaos::episodes::EPISODES;
 use crate::check::{Guarantee, Violation, recovery_bound};
 use crate::names::Rule;
 use crate::random::{Random, Stream};
-use crate::scenario::{Error, Scenario};
+use crate::scenario::{Error, Live, Scenario};
+use crate::timeline::Timeline;
 
 /// One seed's run.
 pub struct Trial {
@@ -28,7 +29,7 @@ impl Trial {
     /// The seed picks the ensemble, the clients' work and the mix of faults.
     pub fn run(seed: u64, rule: Option<Rule>) -> Result<Self, Error> {
         let mut lines = ensemble(seed);
-        let mut director = Director::new(&text(rule, &lines), seed)?;
+        let mut director = Director::new(Live::new(&text(rule, &lines))?, seed);
         // Each seed leaves out some kinds of fault, so that the rest come thick enough to combine.
         let mut mix = director.shuffled(EPISODES.to_vec());
         mix.truncate(3 + director.below(EPISODES.len() as u32 - 2) as usize);
@@ -80,7 +81,26 @@ impl Trial {
 
 /// Lines to add to a scenario: some work, one episode of faults, and their mending.
 pub fn episode_after(scenario: &str, seed: u64) -> Result<String, Error> {
-    let mut director = Director::new(scenario, seed)?;
+    episode(Live::new(scenario)?, seed)
+}
+
+/// The same for the moment that a timeline shows.
+pub fn episode_at(timeline: &Timeline, seed: u64) -> Result<String, Error> {
+    episode(timeline.live()?, seed)
+}
+
+/// Lines that end every fault which a scenario leaves behind.
+pub fn mending_after(scenario: &str) -> Result<String, Error> {
+    mending(Live::new(scenario)?)
+}
+
+/// The same for the moment that a timeline shows.
+pub fn mending_at(timeline: &Timeline) -> Result<String, Error> {
+    mending(timeline.live()?)
+}
+
+fn episode(live: Live, seed: u64) -> Result<String, Error> {
+    let mut director = Director::new(live, seed);
     director.bustle();
     director.pick(&EPISODES).and_then(|episode| episode(&mut director));
     director.mend();
@@ -88,9 +108,8 @@ pub fn episode_after(scenario: &str, seed: u64) -> Result<String, Error> {
     director.into_text()
 }
 
-/// Lines that end every fault which a scenario leaves behind.
-pub fn mending_after(scenario: &str) -> Result<String, Error> {
-    let mut director = Director::new(scenario, 0)?;
+fn mending(live: Live) -> Result<String, Error> {
+    let mut director = Director::new(live, 0);
     director.mend();
     director.into_text()
 }

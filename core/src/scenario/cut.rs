@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::scenario::run::{Activity, Run};
-use crate::scenario::script::{Scenario, Statement};
+use crate::scenario::script::{Placed, Scenario, Statement};
 use crate::time::{Duration, Time};
 
 impl Run {
@@ -20,19 +20,37 @@ impl Run {
             let earlier = scenario.statements[..self.statement].iter().filter(|earlier| earlier.line == placed.line);
             earlier.for_each(|earlier| add(earlier.code.clone()));
 
-            let code = &placed.code;
             if self.repeats_done > 0 {
-                let background = matches!(placed.statement, Statement::Command { background: true, .. });
-                add(format!("repeat {} {code}{}", self.repeats_done, if background { " &" } else { "" }));
+                add(format!("repeat {} {}", self.repeats_done, once(placed)));
             }
-            let under_way = !matches!(self.activity, Activity::Ready | Activity::Booting);
-            if under_way && matches!(placed.statement, Statement::Client { .. } | Statement::Command { .. }) {
+            if self.goes_on_in_background() {
                 wait(self.boot_wait).into_iter().for_each(&mut add);
-                add(format!("{code} &"));
+                add(format!("{} &", placed.code));
             }
         }
         wait(time.max(self.now()) - self.began).into_iter().for_each(add);
         text
+    }
+
+    /// What [`Run::cut`] leaves out: the rest of the statement under way, and the lines after it.
+    pub fn rest(&self, time: Time) -> String {
+        let Some(current) = self.current().filter(|_| self.error().is_none()) else { return String::new() };
+        let (mut lines, mut done) = (Vec::new(), self.repeats_done);
+        if self.goes_on_in_background() {
+            done += 1;
+        } else if let Activity::Waiting(end) = self.activity {
+            lines.extend(wait(end - time.max(self.now())));
+            done += 1;
+        }
+        for placed in self.scenario.statements[self.statement..].iter().take_while(|next| next.line == current.line) {
+            match placed.times - std::mem::take(&mut done) {
+                0 => {}
+                1 => lines.push(once(placed)),
+                times => lines.push(format!("repeat {times} {}", once(placed))),
+            }
+        }
+        lines.extend(self.scenario.lines[current.line + 1..].iter().map(|line| line.text.to_string()));
+        lines.into_iter().map(|line| line + "\n").collect()
     }
 
     /// Whether acting now would drop statements that have not begun.
@@ -65,16 +83,35 @@ impl Run {
         comments.chain(news).map(|line| line + "\n").collect()
     }
 
-    /// Carries on under a scenario that has the same statements as far as this run has come.
-    pub(crate) fn continued_by(&self, scenario: Rc<Scenario>) -> Self {
-        let mut run = self.clone();
-        run.scenario = scenario;
-        run
+    /// Whether this moment is also one of the scenario that is cut from `later` at `time`.
+    pub(crate) fn survives_cut(&self, later: &Self, time: Time) -> bool {
+        let becomes_wait = later.repeats_done == 0
+            && time > later.began
+            && later.current().is_none_or(|placed| matches!(placed.statement, Statement::Wait(_) | Statement::Until(..)));
+        self.ticks <= later.ticks
+            && self.error().is_none()
+            && ((self.statement, self.repeats_done) < (later.statement, later.repeats_done)
+                || (self.activity == Activity::Ready && self.repeats_done == 0)
+                || becomes_wait)
     }
 
-    /// Whether a cut could leave this moment's history as it is: no statement is under way.
-    pub(crate) fn is_between_statements(&self) -> bool {
-        self.activity == Activity::Ready && self.repeats_done == 0
+    /// Makes such a moment what it would be in a fresh run of that scenario.
+    pub(crate) fn follow_cut(&mut self, scenario: &Rc<Scenario>) {
+        self.scenario = scenario.clone();
+        let Some(&Placed { statement: Statement::Wait(duration), line, .. }) = self.current() else { return };
+        if self.activity == Activity::Free {
+            self.ticks += 1;
+            self.ticks_now += u32::from(self.now() == self.began);
+            self.lines_printed = line + 1;
+        }
+        if self.activity != Activity::Ready {
+            self.activity = Activity::Waiting(self.began + duration);
+        }
+    }
+
+    fn goes_on_in_background(&self) -> bool {
+        !matches!(self.activity, Activity::Ready | Activity::Booting)
+            && self.current().is_some_and(|placed| matches!(placed.statement, Statement::Client { .. } | Statement::Command { .. }))
     }
 
     fn first_line_cut(&self) -> usize {
@@ -84,4 +121,10 @@ impl Run {
 
 fn wait(duration: Duration) -> Option<String> {
     (duration > Duration::ZERO).then(|| format!("wait {duration}"))
+}
+
+/// The statement without its `repeat`.
+fn once(placed: &Placed) -> String {
+    let background = matches!(placed.statement, Statement::Command { background: true, .. } | Statement::Client { background: true, .. });
+    format!("{}{}", placed.code, if background { " &" } else { "" })
 }

@@ -26,6 +26,15 @@ impl Live {
         Ok(live)
     }
 
+    /// The same for a scenario that was cut from a run, going on from a moment that survives the cut.
+    pub fn resume(cut: &str, mut run: Run) -> Result<Self, Error> {
+        let mut parser = Parser::read(cut, usize::MAX)?;
+        run.follow_cut(&Rc::new(parser.take_scenario()));
+        let mut live = Self { parser, run };
+        live.finish(|_, _| {})?;
+        Ok(live)
+    }
+
     /// Runs one more line, and shows `observe` each tick that has something to tell.
     pub fn add(&mut self, line: &str, observe: impl FnMut(&Output, &World)) -> Result<(), Error> {
         self.parser.extend(Rc::make_mut(&mut self.run.scenario), line)?;
@@ -55,6 +64,10 @@ impl Live {
     #[cfg(test)]
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.run.world
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.run.scenario.lines.len()
     }
 
     pub fn client_names(&self) -> &[Rc<str>] {

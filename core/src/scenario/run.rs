@@ -38,7 +38,7 @@ pub struct Run {
     pub(super) began: Time,
     /// How long a `client` waited for the boot.
     pub(super) boot_wait: Duration,
-    pub(super) lines_printed: usize,
+    pub(crate) lines_printed: usize,
     /// What each client has printed that no statement has reported yet.
     news: Vec<News>,
     /// A momentary condition, and the event that last met it. A second `until` waits for the next.
@@ -181,9 +181,14 @@ impl Run {
         self.ticks_now = if self.now() == before { self.ticks_now + 1 } else { 1 };
     }
 
+    /// How many bytes of answers it has printed.
+    pub fn bytes_printed(&self) -> u64 {
+        self.work.printed
+    }
+
     /// Roughly the time that it has taken, in pings.
     pub(crate) fn effort(&self) -> u64 {
-        self.work.effort(&self.world)
+        self.work.effort()
     }
 
     /// Returns the error, if there is one, and lets the run go on without the statement that caused it.
@@ -243,7 +248,7 @@ impl Run {
     }
 
     fn count_work(&mut self, notes: &[Note]) -> Result<(), Problem> {
-        self.work.count_tick(notes);
+        self.work.count_tick(notes, &self.world);
         let wait_end = if let Activity::Waiting(_) = self.activity { Some(self.deadline()) } else { None };
         self.work.check(&self.world, wait_end).map_err(Problem::Work)
     }

@@ -11,10 +11,11 @@ use crate::tree::TxnBody;
 
 /// An event with something to tell takes this many times as long as a ping.
 const NOTE_EVENTS: u64 = 3;
-/// In bytes: a transaction with its place in every log and tree, each copy of its path, and a step.
+/// In bytes: a transaction with its place in every log and tree, each copy of its path, a step, and a name in a list.
 const TXN_MEMORY: u64 = 1_500;
 const PATH_COPIES: u64 = 5;
 const STEP_MEMORY: u64 = 120;
+const NAME_MEMORY: u64 = 16;
 /// After this many pings in a row, the rest of a wait is taken to be as busy.
 const STEADY: u64 = 1 << 18;
 
@@ -33,7 +34,8 @@ pub(crate) enum Runner {
 pub(crate) struct Work {
     runner: Runner,
     events: u64,
-    printed: u64,
+    pub printed: u64,
+    names: u64,
     /// What the next wait will print.
     unreported: u64,
     memory: u64,
@@ -43,16 +45,18 @@ pub(crate) struct Work {
 
 impl Work {
     pub fn new(runner: Runner) -> Self {
-        Self { runner, events: 0, printed: 0, unreported: 0, memory: 0, last_note: (Time(0), 0) }
+        Self { runner, events: 0, printed: 0, names: 0, unreported: 0, memory: 0, last_note: (Time(0), 0) }
     }
 
     /// Roughly the time that the run has taken, in pings.
-    pub fn effort(&self, world: &World) -> u64 {
-        self.events + world.names_listed / 2 + self.printed / 128
+    pub fn effort(&self) -> u64 {
+        self.events + self.names / 2 + self.printed / 128
     }
 
-    pub fn count_tick(&mut self, notes: &[Note]) {
+    pub fn count_tick(&mut self, notes: &[Note], world: &World) {
         self.events += 1;
+        self.count_history(NAME_MEMORY * (world.names_listed - self.names));
+        self.names = world.names_listed;
         for note in notes {
             self.events += NOTE_EVENTS;
             self.last_note = (note.time, self.events);
@@ -91,7 +95,7 @@ impl Work {
         Err(match self.runner {
             Runner::Program => return Ok(()),
             _ if self.events + to_come > limits::EVENTS => WorkLimit::Events,
-            _ if world.names_listed > limits::NAMES => WorkLimit::Names,
+            _ if self.names > limits::NAMES => WorkLimit::Names,
             _ if self.printed > limits::OUTPUT => WorkLimit::Output,
             _ if self.memory + self.unreported > limits::HISTORY => WorkLimit::History,
             _ => return Ok(()),

@@ -207,6 +207,10 @@ impl Shell {
         self.running = Some((order, job));
     }
 
+    pub fn backlog(&self) -> usize {
+        self.typed.len() + self.curator.backlog()
+    }
+
     fn on_signal(&mut self, caller: Caller, signal: Signal, out: &mut Outbox) {
         let place = self.background.binary_search(&caller.0).ok();
         let is_ours = caller == Caller::DEFAULT || place.is_some();

@@ -106,6 +106,11 @@ impl Latest {
 }
 
 impl World {
+    /// How many commands and calls wait in the clients' queues.
+    pub(crate) fn backlog(&self) -> usize {
+        self.clients().map(|(_, _, shell)| shell.backlog()).sum()
+    }
+
     pub(crate) fn boot(config: Config, seed: u64, offline: ServerSet, notes: &mut Vec<Note>) -> Self {
         let mut world = Self {
             now: Time(0),

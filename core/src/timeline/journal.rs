@@ -47,11 +47,15 @@ impl<T> Journal<T> {
         self.items(0..self.count_to(tick))
     }
 
-    pub fn forget_after(&mut self, tick: u64) {
+    /// Forgets what happened after `tick`, and makes what happened after `delayed` one tick later.
+    pub fn rewind(&mut self, tick: u64, delayed: Option<u64>) {
         self.len = self.count_to(tick);
         self.pages.truncate(self.len.div_ceil(PAGE));
         if let Some(partial) = self.pages.get_mut(self.len / PAGE) {
             partial.truncate(self.len % PAGE);
+        }
+        for index in self.count_to(delayed.unwrap_or(tick))..self.len {
+            self.pages[index / PAGE][index % PAGE].0 += 1;
         }
     }
 }

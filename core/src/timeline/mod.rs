@@ -3,6 +3,8 @@
 //! History is kept outside the world: a checkpoint now and then, and the events worth a caption.
 //! Everything between comes back by replay, since a run is a pure function of its scenario.
 
+mod act;
+mod checkpoints;
 mod contents;
 mod journal;
 mod moment;
@@ -16,17 +18,16 @@ pub use moment::Moment;
 pub use steps::Step;
 pub use trace::{Arrow, Fate, WritePath};
 
-use crate::event::{Event, Scene};
+use crate::event::{Client, Event, Scene};
 use crate::ids::ServerId;
-use crate::scenario::{Entry, Error, Hint, Output, Run, Runner, Scenario, render};
+use crate::scenario::{Entry, Output, Run, Runner, Scenario, render};
 use crate::sim::Note;
 use crate::time::{Duration, Time};
+use crate::timeline::checkpoints::Checkpoints;
 use crate::timeline::journal::Journal;
-use crate::timeline::steps::{is_aside, steps_of};
+use crate::timeline::steps::steps_of;
 use crate::tree::Path;
 use crate::view::{self, Logs, Names, TreeRow, View};
-
-const TICKS_PER_CHECKPOINT: u64 = 1024;
 
 #[derive(Debug)]
 pub struct Timeline {
@@ -37,10 +38,10 @@ pub struct Timeline {
     time: Time,
     /// How many steps have been shown. One tick can make several.
     steps_shown: usize,
-    checkpoints: Vec<Run>,
+    checkpoints: Checkpoints,
     steps: Journal<Step>,
-    /// The events that are no steps of their own: what consoles show, and marks.
-    asides: Journal<Note>,
+    console: Journal<Note>,
+    marks: Journal<Rc<str>>,
     transcript: Journal<Entry>,
     /// The paths that came into focus.
     touched: Journal<Path>,
@@ -56,12 +57,13 @@ impl Timeline {
         let run = Run::by(Runner::Timeline, Rc::new(scenario), &mut out);
         let mut timeline = Self {
             shown: run.clone(),
-            checkpoints: vec![run.clone()],
+            checkpoints: Checkpoints::new(run.clone()),
             head: run,
             time: Time(0),
             steps_shown: 1,
             steps: Journal::new(),
-            asides: Journal::new(),
+            console: Journal::new(),
+marks: Journal::new(),
             transcript: Journal::new(),
             touched: Journal::new(),
             names,
@@ -114,9 +116,7 @@ impl Timeline {
         }
         let mut out = Output::default();
         self.head.tick(&mut out);
-        if self.head.ticks.is_multiple_of(TICKS_PER_CHECKPOINT) {
-            self.checkpoints.push(self.head.clone());
-        }
+        self.checkpoints.offer(&self.head);
         self.record(out);
         true
     }
@@ -153,71 +153,19 @@ impl Timeline {
 
     /// Whether the run has been explored as far as this mark.
     pub fn has_explored(&self, mark: &str) -> bool {
-        self.asides
-            .items(0..usize::MAX)
-            .any(|aside| matches!(&aside.event, Event::Scene(Scene::Marked(name)) if **name == *mark))
+        self.tick_of(mark).is_some()
     }
 
     /// Returns whether the scenario has such a mark, and its run gets there.
     pub fn seek_mark(&mut self, name: &str) -> bool {
-        let is_mark = |aside: &Note| matches!(&aside.event, Event::Scene(Scene::Marked(mark)) if **mark == *name);
         if !self.head.scenario.has_mark(name) {
             return false;
         }
-        let mut searched = 0;
-        loop {
-            let mut unseen = (searched..).map_while(|index| self.asides.get(index));
-            if let Some(&(tick, _)) = unseen.find(|(_, aside)| is_mark(aside)) {
-                self.seek_tick(tick);
-                return true;
-            }
-            searched = self.asides.len();
-            if self.end.is_some() || !self.explore() {
-                return false;
-            }
+        while !self.has_explored(name) && self.end.is_none() {
+            let known = self.marks.len();
+            while self.marks.len() == known && self.end.is_none() && self.explore() {}
         }
-    }
-
-    /// Adds `lines` at the moment shown, in place of whatever was to come, and shows that moment again.
-    /// If they do not parse, or fail at once, nothing changes. Line numbers count from the first of `lines`.
-    pub fn act(&mut self, lines: &str) -> Result<Vec<Hint>, Error> {
-        let before = self.shown.cut(self.time);
-        let offset = before.lines().count();
-        let renumber = |error: Error| Error { line: error.line.saturating_sub(offset), ..error };
-        let scenario =
-            Rc::new(Scenario::parse_after(&before, lines).map_err(renumber)?.with_seed(self.shown.scenario.seed));
-        let first_new = scenario.statements.partition_point(|placed| scenario.lines[placed.line].number <= offset);
-
-        // The statement that is cut changes its form, so its history is made again.
-        let is_intact = |run: &Run| {
-            run.ticks <= self.shown.ticks
-                && run.error().is_none()
-                && (run.statement < self.shown.statement || run.is_between_statements())
-        };
-        let kept = self.checkpoints.iter().rposition(is_intact).unwrap_or(0);
-        let (old_scenario, old_moment) = (self.head.scenario.clone(), self.moment());
-
-        self.rewind_history(kept, &scenario);
-        while self.head.statement < first_new && self.explore() {}
-        let earlier_steps = self.steps.len();
-        // Every new line that takes no time runs now, so that a second action cannot cut the first in half.
-        while !self.head.is_finished() && self.head.next_time() == Some(self.head.now()) && self.explore() {}
-        if let Some(error) = self.head.error().cloned() {
-            self.rewind_history(kept, &old_scenario);
-            self.seek_moment(old_moment);
-            return Err(renumber(error));
-        }
-        if self.head.is_between_statements() && self.checkpoints.last().is_some_and(|last| last.ticks < self.head.ticks)
-        {
-            self.checkpoints.push(self.head.clone());
-        }
-        self.shown = self.head.clone();
-        self.seek_tick(self.head.ticks);
-        if self.steps.get(earlier_steps).is_some_and(|first| first.0 == self.shown.ticks) {
-            self.steps_shown = earlier_steps + 1;
-        }
-        let hints = scenario.hints.iter().filter(|hint| hint.line > offset);
-        Ok(hints.map(|hint| Hint { line: hint.line - offset, ..hint.clone() }).collect())
+        self.tick_of(name).map(|tick| self.seek_tick(tick)).is_some()
     }
 
     /// The scenario with its answers, up to the moment shown.
@@ -235,7 +183,7 @@ impl Timeline {
 
     /// What has been typed at the clients' prompts and printed there, up to the moment shown.
     pub fn console(&self) -> impl DoubleEndedIterator<Item = &Note> {
-        self.asides.up_to(self.shown.ticks).filter(|note| matches!(note.event, Event::Client(_)))
+        self.console.up_to(self.shown.ticks)
     }
 
     /// How long the quickest message or flush now under way takes in all. Pings do not count.
@@ -278,10 +226,16 @@ impl Timeline {
         view::tree_rows(&self.shown.world, &self.names, server, rows)
     }
 
+    fn tick_of(&self, mark: &str) -> Option<u64> {
+        (0..).map_while(|index| self.marks.get(index)).find(|(_, name)| **name == *mark).map(|&(tick, _)| tick)
+    }
+
     fn seek_tick(&mut self, tick: u64) {
         while self.head.ticks < tick && self.explore() {}
         let tick = tick.min(self.head.ticks);
-        if (self.checkpoint_before(tick).ticks..=tick).contains(&self.shown.ticks) {
+        if tick == self.head.ticks && !(self.shown.ticks..=self.shown.ticks + 1).contains(&tick) {
+            self.shown = self.head.clone();
+        } else if (self.checkpoint_before(tick).ticks..=tick).contains(&self.shown.ticks) {
             catch_up(&mut self.shown, tick);
         } else {
             self.shown = self.replayed(tick);
@@ -292,35 +246,25 @@ impl Timeline {
 
     /// The run at a tick that has been explored.
     fn replayed(&self, tick: u64) -> Run {
-        let mut run = self.checkpoint_before(tick).continued_by(self.head.scenario.clone());
+        let mut run = self.checkpoint_before(tick).clone();
         catch_up(&mut run, tick);
         run
     }
 
     fn checkpoint_before(&self, tick: u64) -> &Run {
-        &self.checkpoints[self.checkpoints.partition_point(|run| run.ticks <= tick) - 1]
-    }
-
-    fn rewind_history(&mut self, checkpoint: usize, scenario: &Rc<Scenario>) {
-        self.checkpoints.truncate(checkpoint + 1);
-        self.head = self.checkpoints[checkpoint].continued_by(scenario.clone());
-        self.shown = self.head.clone();
-        let tick = self.head.ticks;
-        self.steps.forget_after(tick);
-        self.asides.forget_after(tick);
-        self.transcript.forget_after(tick);
-        self.touched.forget_after(tick);
-        self.names.rename(&scenario.clients);
-        self.end = None;
-        self.record(Output::default());
+        self.checkpoints.last(|run| run.ticks <= tick)
     }
 
     fn record(&mut self, out: Output) {
         let tick = self.head.ticks;
         for note in &out.notes {
             self.names.learn(note);
-            if is_aside(&note.event) {
-                self.asides.push(tick, note.clone());
+            match &note.event {
+                Event::Scene(Scene::Marked(name)) => self.marks.push(tick, name.clone()),
+                Event::Client(Client::Typed { .. } | Client::Finished { .. } | Client::Printed { .. }) => {
+                    self.console.push(tick, note.clone());
+                }
+                _ => {}
             }
             for path in contents::touched_by(&note.event) {
                 if self.touched.up_to(tick).next_back() != Some(&path) {

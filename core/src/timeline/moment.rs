@@ -29,8 +29,7 @@ impl Timeline {
 
     pub fn seek_moment(&mut self, moment: Moment) {
         while !moment.is_reached_by(&self.head) && self.explore() {}
-        let earlier = self.checkpoints.iter().rfind(|run| run.now() < moment.time);
-        self.seek_tick(earlier.map_or(0, |run| run.ticks));
+        self.seek_tick(self.checkpoints.last(|run| run.now() < moment.time).ticks);
         while !moment.is_reached_by(&self.shown) {
             self.seek_tick(self.shown.ticks + 1);
         }

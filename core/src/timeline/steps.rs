@@ -40,15 +40,6 @@ pub fn steps_of(tick: &[Note], packets_sent: u64) -> impl Iterator<Item = Step> 
     })
 }
 
-/// What consoles show, and marks.
-pub fn is_aside(event: &Event) -> bool {
-    matches!(
-        event,
-        Event::Scene(Scene::Marked(_))
-            | Event::Client(Client::Typed { .. } | Client::Finished { .. } | Client::Printed { .. })
-    )
-}
-
 /// An event is a step unless another of the same tick tells its story better.
 fn is_step(note: &Note, tick: &[Note]) -> bool {
     let beside =

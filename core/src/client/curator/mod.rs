@@ -231,6 +231,10 @@ impl Curator {
         self.pending.push_back(Pending { awaits: Awaited::Connection, ..pending });
     }
 
+    pub fn backlog(&self) -> usize {
+        self.pending.len()
+    }
+
     fn send(&mut self, pending: Pending, out: &mut Outbox) {
         if self.settings.is_some() {
             out.cancel_timer(Timer::Backoff(pending.id));

@@ -1,0 +1,79 @@
+//! Acting: lines are added at the moment shown, in place of whatever was to come.
+
+use std::rc::Rc;
+
+use crate::scenario::{Entry, Error, Hint, Live, Output, Run, Scenario};
+use crate::timeline::Timeline;
+
+impl Timeline {
+    /// Adds `lines` at the moment shown, in place of whatever was to come, and shows that moment again.
+    /// If they do not parse, or fail at once, nothing changes. Line numbers count from the first of `lines`.
+    pub fn act(&mut self, lines: &str) -> Result<Vec<Hint>, Error> {
+        self.act_within(lines, usize::MAX)
+    }
+
+    /// The same, but of the lines that take no time, only so many ticks are run at once.
+    pub fn act_within(&mut self, lines: &str, ticks: usize) -> Result<Vec<Hint>, Error> {
+        let before = self.shown.cut(self.time);
+        let offset = before.lines().count();
+        let renumber = |error: Error| Error { line: error.line.saturating_sub(offset), ..error };
+        let scenario =
+            Rc::new(Scenario::parse_after(&before, lines).map_err(renumber)?.with_seed(self.shown.scenario.seed));
+        let first_new = scenario.statements.partition_point(|placed| scenario.lines[placed.line].number <= offset);
+        let (cut, end) = try_out(self.checkpoint_of_cut().clone(), &scenario, first_new, ticks).map_err(renumber)?;
+
+        self.rewind_history(&scenario);
+        self.seek_tick(end);
+        let earlier_steps = self.steps.count_to(cut);
+        if self.steps.get(earlier_steps).is_some_and(|first| first.0 == end) {
+            self.steps_shown = earlier_steps + 1;
+        }
+        let hints = scenario.hints.iter().filter(|hint| hint.line > offset);
+        Ok(hints.map(|hint| Hint { line: hint.line - offset, ..hint.clone() }).collect())
+    }
+
+    /// The moment shown, to try lines on.
+    pub(crate) fn live(&self) -> Result<Live, Error> {
+        Live::resume(&self.shown.cut(self.time), self.checkpoint_of_cut().clone())
+    }
+
+    fn checkpoint_of_cut(&self) -> &Run {
+        self.checkpoints.last(|run| run.survives_cut(&self.shown, self.time))
+    }
+
+    fn rewind_history(&mut self, scenario: &Rc<Scenario>) {
+        self.head = self.checkpoint_of_cut().clone();
+        let (tick, lines_printed) = (self.head.ticks, self.head.lines_printed);
+        self.checkpoints.follow_cut(tick, scenario);
+        self.head.follow_cut(scenario);
+        // The time that has passed since the last statement is now a `wait`, which takes a tick to begin.
+        let wait_begins = self.end.take().filter(|_| self.head.ticks > tick);
+        self.steps.rewind(tick, wait_begins);
+        self.console.rewind(tick, wait_begins);
+        self.marks.rewind(tick, wait_begins);
+        self.touched.rewind(tick, wait_begins);
+        self.transcript.rewind(tick, wait_begins);
+        if let Some(end) = wait_begins {
+            (lines_printed..self.head.lines_printed).for_each(|line| self.transcript.push(end + 1, Entry::Line(line)));
+        }
+        self.shown = self.head.clone();
+        self.names.rename(&scenario.clients);
+        self.record(Output::default());
+    }
+}
+
+/// Runs to the first new statement, and on through those that take no time. Returns the ticks at which each part ended.
+fn try_out(mut run: Run, scenario: &Rc<Scenario>, first_new: usize, ticks: usize) -> Result<(u64, u64), Error> {
+    run.follow_cut(scenario);
+    while !run.is_finished() && run.statement < first_new {
+        run.tick(&mut Output::default());
+    }
+    let cut = run.ticks;
+    for _ in 0..ticks {
+        if run.is_finished() || run.next_time() != Some(run.now()) {
+            break;
+        }
+        run.tick(&mut Output::default());
+    }
+    run.error().cloned().map_or(Ok((cut, run.ticks)), Err)
+}

@@ -4,6 +4,7 @@ interface Scope {
   readonly transcript: string;
   readonly caption: string;
   readonly view: unknown;
+  readonly isOpening: boolean;
   play(): void;
   autoplay(): void;
   setLanguage(tag: string): void;

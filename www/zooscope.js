@@ -365,7 +365,8 @@
         return this.#fail(failure, scenario.value);
       }
       // A lesson tells when its files have come, and shows its own error.
-      const cause = isLesson(this) && (await detailOfNext(this.#shadow, "lesson"));
+      const awaited = isLesson(this) ? "lesson" : this.#scope?.isOpening && "opened";
+      const cause = awaited && (await detailOfNext(this.#shadow, awaited));
       if (attempt !== this.#attempt) return;
       if (cause) return this.#reject(new Error(cause));
       this.#settle?.resolve();

@@ -84,7 +84,8 @@ fn main() -> ExitCode {
     let status = match Arguments::parse().command {
         Command::Run { file, seed } => run(&file, seed, Transcript::Printed, |_, _| Status::Fine),
         Command::Check { files, seed } => {
-            let statuses = files.iter().map(|file| run(file, seed, Transcript::Kept, |_, report| compare(file, report)));
+            let statuses =
+                files.iter().map(|file| run(file, seed, Transcript::Kept, |_, report| compare(file, report)));
             statuses.max().unwrap_or(Status::Fine)
         }
         Command::Render { file, seed, options } => run(&file, seed, Transcript::Dropped, |scenario, _| {
@@ -114,7 +115,12 @@ fn rule_parser() -> impl TypedValueParser<Value = Rule> {
     })
 }
 
-fn run(file: &Path, seed: Option<u64>, transcript: Transcript, present: impl FnOnce(Scenario, &Report) -> Status) -> Status {
+fn run(
+    file: &Path,
+    seed: Option<u64>,
+    transcript: Transcript,
+    present: impl FnOnce(Scenario, &Report) -> Status,
+) -> Status {
     let name = if file == Path::new("-") { "standard input".into() } else { file.to_string_lossy() };
     let scenario = match read(file).and_then(|text| Scenario::parse(&text).map_err(io::Error::other)) {
         Ok(scenario) => scenario,
@@ -170,7 +176,14 @@ fn compare(file: &Path, report: &Report) -> Status {
         return Status::Fine;
     };
     let (old, new) = (format!("{name} (recorded)"), format!("{name} (simulated)"));
-    print(&TextDiff::configure().timeout(DIFF_TIME).diff_lines(&recorded, &fresh).unified_diff().header(&old, &new).to_string());
+    print(
+        &TextDiff::configure()
+            .timeout(DIFF_TIME)
+            .diff_lines(&recorded, &fresh)
+            .unified_diff()
+            .header(&old, &new)
+            .to_string(),
+    );
     Status::Failed
 }
 

@@ -96,6 +96,18 @@ mod app {
         window().local_storage().ok()??.get_item(&format!("zooscope.{key}")).ok()?
     }
 
+    pub fn kept(key: &str) -> Option<String> {
+        window().session_storage().ok()??.get_item(&format!("zooscope.{key}")).ok()?
+    }
+
+    /// For as long as the tab lives. If there is no room, an older value must not come back in its place.
+    pub fn keep(key: &str, value: &str) {
+        let key = format!("zooscope.{key}");
+        if let Ok(Some(storage)) = window().session_storage() {
+            _ = storage.set_item(&key, value).or_else(|_| storage.remove_item(&key));
+        }
+    }
+
     /// In private mode there may be no storage. Nothing is remembered then, and nothing breaks.
     pub fn remember(key: &str, value: &str) {
         if let Ok(Some(storage)) = window().local_storage() {

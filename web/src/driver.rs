@@ -42,6 +42,8 @@ struct Shared {
     timeout: RefCell<Option<Timeout>>,
     /// Apart from the other, so that scrolling away does not end a loop.
     next_loop: RefCell<Option<Timeout>>,
+    /// Work goes on out of sight too, since a script may be waiting for it.
+    next_slice: RefCell<Option<Timeout>>,
     last_frame: Cell<Option<f64>>,
     /// Keeps `on_frame` alive until the browser has called it.
     awaiting_frame: RefCell<Option<Driver>>,
@@ -52,6 +54,7 @@ struct Standing {
     /// Another branch has another step of the same number, at another time.
     step: (usize, Time),
     is_over: bool,
+    is_opening: bool,
 }
 
 impl Driver {
@@ -72,6 +75,7 @@ impl Driver {
                 }),
                 timeout: RefCell::default(),
                 next_loop: RefCell::default(),
+                next_slice: RefCell::default(),
                 last_frame: Cell::new(None),
                 awaiting_frame: RefCell::default(),
             }
@@ -116,13 +120,20 @@ impl Driver {
     fn standing(&self) -> Standing {
         let player = self.player();
         let (index, step) = player.told();
-        Standing { step: (index, step.note.time), is_over: player.is_at_end() && !player.is_playing() }
+        let is_over = player.is_at_end() && !player.is_playing();
+        Standing { step: (index, step.note.time), is_over, is_opening: player.is_opening() }
     }
 
     fn announce(&self, before: Standing) {
         let after = self.standing();
         self.schedule();
         self.0.redraw.borrow().clone().emit(());
+        if before.is_opening {
+            if !after.is_opening {
+                self.tell_loader("opened", None);
+            }
+            return;
+        }
         if after.step != before.step {
             let step = self.player().told().0.saturating_sub(self.player().first_step()) as u32;
             dispatch(self.host(), "step", &step.into());
@@ -147,6 +158,8 @@ impl Driver {
 
     fn schedule(&self) {
         self.0.timeout.take();
+        let has_work = self.player().has_work();
+        self.0.next_slice.replace(has_work.then(|| self.after(0, |driver| driver.apply(Player::work))));
         if !self.0.visible.get() || !self.player().needs_frames() {
             self.0.last_frame.set(None);
         } else if self.player().is_idle() {
@@ -180,10 +193,9 @@ impl Driver {
         }
     }
 
-    /// Tells the loader, and not the page, that a lesson has opened, or why it cannot.
-    #[cfg(feature = "app")]
-    pub fn report_lesson(&self, failure: Option<&str>) {
-        self.0.host.shadow_root().inspect(|root| dispatch(root, "lesson", &failure.into()));
+    /// Tells the loader, and not the page, that something has opened, or why it cannot.
+    pub fn tell_loader(&self, event: &str, failure: Option<&str>) {
+        self.0.host.shadow_root().inspect(|root| dispatch(root, event, &failure.into()));
     }
 }
 

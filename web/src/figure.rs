@@ -12,7 +12,7 @@ use crate::bare::{self, Bare};
 use crate::driver::Driver;
 use crate::link;
 use crate::panels::{PanelProps, logs, output, recipes, sequence, tab, tree};
-use crate::player::Player;
+use crate::player::{Goal, Player};
 use crate::theatre::{Frame, Theatre, use_size, use_view};
 
 /// With less room than this each, panels take turns under tabs.
@@ -110,7 +110,8 @@ impl Panel {
 #[derive(Properties, PartialEq)]
 pub struct FigureProps {
     pub driver: Driver,
-    pub panels: Rc<[Panel]>,
+    /// `None` leaves them to the scenario.
+    pub panels: Option<Rc<[Panel]>>,
     pub bare: Option<bare::Sizes>,
 }
 
@@ -118,25 +119,29 @@ impl FigureProps {
     /// Also goes to the moment that the iframe page has taken from its link.
     pub fn of(driver: &Driver) -> Result<Self, String> {
         if let Some(moment) = driver.host().get_attribute("data-moment").as_deref().and_then(link::moment) {
-            driver.change(|player| player.open_at(moment));
+            driver.change(|player| player.pursue(Goal::Opening(moment)));
         }
-        let named = driver.host().get_attribute("panels").map(|names| Panel::named(&names));
-        let panels = named.unwrap_or_else(|| Ok(Panel::needed(&driver.player())))?;
+        let panels = driver.host().get_attribute("panels").map(|names| Panel::named(&names)).transpose()?;
         let bare = bare::sizes(driver.host());
         if bare.is_some() {
             // It has no captions to wait for.
             driver.change(Player::next_speed);
         }
-        Ok(Self { driver: driver.clone(), panels: panels.into(), bare })
+        Ok(Self { driver: driver.clone(), panels: panels.map(Rc::from), bare })
     }
 }
 
 #[component]
 pub fn Figure(FigureProps { driver, panels, bare }: &FigureProps) -> Html {
     let (driver, view) = (driver.clone(), use_view(driver));
+    let is_opening = driver.player().is_opening();
+    let panels = use_memo(is_opening, |_| {
+        let needed = || if is_opening { Vec::new() } else { Panel::needed(&driver.player()) };
+        panels.clone().unwrap_or_else(|| needed().into())
+    });
     match *bare {
         Some(sizes) => html! { <Bare {driver} frame={Frame} {sizes} /> },
-        None => html! { <Whole {driver} {view} frame={Frame} panels={panels.clone()} /> },
+        None => html! { <Whole {driver} {view} frame={Frame} panels={Rc::clone(&*panels)} /> },
     }
 }
 

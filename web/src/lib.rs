@@ -107,7 +107,7 @@ impl Scope {
             }
         });
         #[cfg(feature = "app")]
-        app::arrive(&self.driver);
+        app::load(&self.driver);
     }
 
     #[wasm_bindgen(js_name = setLanguage)]
@@ -149,7 +149,13 @@ impl Scope {
     pub fn exec(&self, lines: &str, plays: bool) -> Result<(), JsValue> {
         // At its end, a figure would play from its start.
         let show = |player: &mut Player| if plays && !player.is_at_end() { player.play() } else { player.seek_end() };
-        self.driver.change(|player| player.act(lines).map(|_| show(player))).map_err(|error| to_js(&error))
+        self.driver.change(|player| player.act(lines, usize::MAX).map(|_| show(player))).map_err(|error| to_js(&error))
+    }
+
+    /// Whether it is still running ahead to its first moment. The shadow root gets an `opened` event once it is there.
+    #[wasm_bindgen(getter, js_name = isOpening)]
+    pub fn is_opening(&self) -> bool {
+        self.driver.player().is_opening()
     }
 
     #[wasm_bindgen(getter)]

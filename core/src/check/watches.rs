@@ -121,8 +121,8 @@ impl Vigil {
             (Read::RemoveWatches { path, which, .. }, _) => {
                 for (armed, spared) in self.armed.iter_mut().zip([WatcherType::Children, WatcherType::Data]) {
                     if *which != spared {
- armed.remove_mut(path);
-}
+                        armed.remove_mut(path);
+                    }
                 }
                 return;
             }

@@ -107,7 +107,9 @@ impl Problem {
             Self::Work(WorkLimit::Events) => {
                 "超出上限：一次运行最多 4000 万个事件；请缩短等待，或调大 tickTime 以减少心跳".to_owned()
             }
-            Self::Work(WorkLimit::Names) => "超出上限：一次运行最多列出 2500 万个名字；请减少子节点或列出的次数".to_owned(),
+            Self::Work(WorkLimit::Names) => {
+                "超出上限：一次运行最多列出 2500 万个名字；请减少子节点或列出的次数".to_owned()
+            }
             Self::Work(WorkLimit::Output) => "超出上限：输出最大 1 GB".to_owned(),
             Self::Work(WorkLimit::History) => "超出上限：历史最大 512 MB；写入、步骤或输出太多，或路径太长".to_owned(),
             Self::FileTooLarge => "超出上限：文件连同输出最大 64 MB".to_owned(),

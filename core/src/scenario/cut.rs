@@ -87,7 +87,9 @@ impl Run {
     pub(crate) fn survives_cut(&self, later: &Self, time: Time) -> bool {
         let becomes_wait = later.repeats_done == 0
             && time > later.began
-            && later.current().is_none_or(|placed| matches!(placed.statement, Statement::Wait(_) | Statement::Until(..)));
+            && later
+                .current()
+                .is_none_or(|placed| matches!(placed.statement, Statement::Wait(_) | Statement::Until(..)));
         self.ticks <= later.ticks
             && self.error().is_none()
             && ((self.statement, self.repeats_done) < (later.statement, later.repeats_done)
@@ -111,7 +113,9 @@ impl Run {
 
     fn goes_on_in_background(&self) -> bool {
         !matches!(self.activity, Activity::Ready | Activity::Booting)
-            && self.current().is_some_and(|placed| matches!(placed.statement, Statement::Client { .. } | Statement::Command { .. }))
+            && self
+                .current()
+                .is_some_and(|placed| matches!(placed.statement, Statement::Client { .. } | Statement::Command { .. }))
     }
 
     fn first_line_cut(&self) -> usize {
@@ -125,6 +129,9 @@ fn wait(duration: Duration) -> Option<String> {
 
 /// The statement without its `repeat`.
 fn once(placed: &Placed) -> String {
-    let background = matches!(placed.statement, Statement::Command { background: true, .. } | Statement::Client { background: true, .. });
+    let background = matches!(
+        placed.statement,
+        Statement::Command { background: true, .. } | Statement::Client { background: true, .. }
+    );
     format!("{}{}", placed.code, if background { " &" } else { "" })
 }

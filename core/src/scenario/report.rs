@@ -56,15 +56,7 @@ impl Scenario {
         }
         out.hints.dedup();
         let (error, is_broken_on_purpose) = (run.error().cloned(), run.expects_violations);
-        Report {
-            scenario: run.scenario,
-            entries,
-            hints: out.hints,
-            error,
-            broken,
-            is_broken_on_purpose,
-            names,
-        }
+        Report { scenario: run.scenario, entries, hints: out.hints, error, broken, is_broken_on_purpose, names }
     }
 }
 

@@ -112,7 +112,9 @@ impl Work {
 fn memory_of(body: &TxnBody) -> u64 {
     match body {
         TxnBody::Multi(bodies) => bodies.iter().map(memory_of).sum(),
-        TxnBody::Create { path, .. } | TxnBody::Delete { path } => TXN_MEMORY + PATH_COPIES * path.as_str().len() as u64,
+        TxnBody::Create { path, .. } | TxnBody::Delete { path } => {
+            TXN_MEMORY + PATH_COPIES * path.as_str().len() as u64
+        }
         _ => TXN_MEMORY,
     }
 }

@@ -63,7 +63,7 @@ impl Timeline {
             steps_shown: 1,
             steps: Journal::new(),
             console: Journal::new(),
-marks: Journal::new(),
+            marks: Journal::new(),
             transcript: Journal::new(),
             touched: Journal::new(),
             names,

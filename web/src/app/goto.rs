@@ -8,7 +8,7 @@ use zooscope_draw::fill;
 use zooscope_draw::text::Phrase;
 
 use crate::app::{PanelProps, chosen_from_menu, open_menu};
-use crate::player::{Goal, Landmark};
+use crate::player::{Landmark, Skip};
 
 const LANDMARKS: [(Phrase, Landmark); 4] = [
     (Phrase::NextElection, Landmark::Election),
@@ -33,9 +33,9 @@ pub fn GoTo(PanelProps { driver, view, .. }: &PanelProps) -> Html {
                 player.pause();
                 let timeline = player.timeline();
                 let goal = match index.checked_sub(LANDMARKS.len()) {
-                    None => Ok(Goal::Next(LANDMARKS[index].1, timeline.position() + 1)),
+                    None => Ok(Skip::Next(LANDMARKS[index].1, timeline.position() + 1)),
                     Some(index) => Probe::parse(&offered[index].1, timeline.run())
-                        .map(|probe| Goal::Until(probe, timeline.moment())),
+                        .map(|probe| Skip::Until(probe, timeline.moment())),
                 };
                 goal.into_iter().for_each(|goal| player.pursue(goal));
                 offered.set(conditions(&player.timeline().view()));

@@ -47,6 +47,7 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
         let is_open = is_menu_open.clone();
         move |_| is_open.set(!*is_open)
     };
+    let share = Side::Share(if let Some(Side::Share(count)) = panel.side { count + 1 } else { 0 });
     html! {
         <header class={classes!(is_menu_open.then_some("open"))}>
             if address::owns_page(driver) {
@@ -63,7 +64,7 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
                     onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
                 { examples(driver) }
                 <button onclick={panel.open::<MouseEvent>(Side::Setup)}>{ Phrase::Setup.text() }</button>
-                <button onclick={pause_and_open(Side::Share)}>{ Phrase::Share.text() }</button>
+                <button onclick={pause_and_open(share)}>{ Phrase::Share.text() }</button>
                 <button onclick={pause_and_open(Side::Embed)}>{ Phrase::Embed.text() }</button>
                 <button onclick={present}>{ Phrase::Present.text() }</button>
                 if address::owns_page(driver) {
@@ -129,12 +130,13 @@ fn prefer(driver: &Driver, attribute: &'static str, value: &'static str) {
 /// `None` while there is only one.
 fn runs(driver: &Driver, player: &Player) -> Option<Html> {
     let (branches, current) = player.branches();
-    let run = |(index, Branch { number, title, .. }): (usize, &Branch)| {
+    let run = |(index, Branch { number, title, draft, .. }): (usize, &Branch)| {
         let name = fill!(Phrase::RunNumber, count = number).to_string();
         html! {
             <li key={*number}>
                 <button aria-current={(index == current).then_some("true")} onclick={driver.on::<MouseEvent>(move |player| player.switch_to(index))}>
                     { &name }<small>{ label::shorten(title, 18) }</small>
+                    if draft.is_some() { <span role="img" aria-label={Phrase::RunEdited.text()} title={Phrase::RunEdited.text()}>{ " ✎" }</span> }
                 </button>
                 if index != current {
                     <button class="forget" aria-label={fill!(Phrase::RunForget, name = name).to_string()}

@@ -30,7 +30,7 @@ use zooscope_core::view::View;
 use zooscope_draw::Pick;
 use zooscope_draw::text::Phrase;
 
-pub use address::arrive;
+pub use address::load;
 pub use site::App;
 
 use crate::browser;
@@ -141,7 +141,7 @@ fn sheet(panel: &PanelProps) -> Option<Html> {
         Side::Inspector(_) => html! { <inspector::Inspector ..panel.clone() /> },
         Side::Partition(_) => html! { <partition::Partition ..panel.clone() /> },
         Side::Setup => html! { <setup::Setup ..panel.clone() /> },
-        Side::Share => html! { <share::Share ..panel.clone() /> },
+        Side::Share(_) => html! { <share::Share ..panel.clone() /> },
         Side::Embed => html! { <embed::Embed ..panel.clone() /> },
     })
 }

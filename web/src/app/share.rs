@@ -12,12 +12,12 @@ use crate::browser;
 const LONG: usize = 2_000;
 
 #[component]
-pub fn Share(PanelProps { driver, on_side, .. }: &PanelProps) -> Html {
+pub fn Share(PanelProps { driver, side, on_side, .. }: &PanelProps) -> Html {
     let link = format!("{}#{}", driver.home(), driver.player().link());
     let copied = use_state(String::new);
-    use_effect_with((), {
+    use_effect_with(side.clone(), {
         let (link, copied) = (link.clone(), copied.setter());
-        move |()| {
+        move |_| {
             yew::platform::spawn_local(async move {
                 copied.set(if browser::copy(&link).await { link } else { String::new() })
             })

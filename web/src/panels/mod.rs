@@ -37,8 +37,9 @@ pub enum Side {
     Partition(Vec<zooscope_core::Host>),
     #[cfg(feature = "app")]
     Setup,
+    /// With how often the button has been pressed since, as each press copies the link.
     #[cfg(feature = "app")]
-    Share,
+    Share(u32),
     #[cfg(feature = "app")]
     Embed,
 }

@@ -8,16 +8,25 @@ use zooscope_core::scenario::Scenario;
 use zooscope_draw::text::problem;
 
 use crate::link;
-use crate::player::{Goal, Player};
+use crate::player::{Goal, Player, SPEEDS, Skip};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
     pub number: u32,
     /// What set it apart: the action that began it, or the name of what was opened.
     pub title: String,
     link: String,
     furthest: usize,
-    has_actions: bool,
+    pub(super) has_actions: bool,
+    /// The lines that have yet to run are the user's own, and not those of an example or of chaos.
+    #[serde(default)]
+    pub(super) has_lines_owed: bool,
+    /// Edits to the scenario's text that have not been run.
+    #[serde(default)]
+    pub draft: Option<String>,
+    /// A link to what Start over goes back to, unless that is the page's own scenario.
+    #[serde(default)]
+    pub(super) opening: Option<String>,
 }
 
 /// All that a reload needs.
@@ -25,7 +34,13 @@ pub struct Branch {
 pub struct Saved {
     branches: Vec<Branch>,
     current: usize,
+    /// Where release `f7203da` kept the draft of the run shown.
+    #[serde(default, skip_serializing)]
     draft: Option<String>,
+    #[serde(default)]
+    speed: usize,
+    #[serde(default)]
+    is_chaotic: bool,
 }
 
 thread_local! {
@@ -35,7 +50,7 @@ thread_local! {
 
 impl Branch {
     pub fn new(number: u32, title: &str) -> Self {
-        Self { number, title: title.to_owned(), link: String::new(), furthest: 0, has_actions: false }
+        Self { number, title: title.to_owned(), ..Self::default() }
     }
 }
 
@@ -54,7 +69,10 @@ impl Player {
     /// The fragment of a link to the moment shown.
     pub fn link(&self) -> String {
         let scenario = self.timeline.run().scenario();
-        let moment = if let Some(Goal::Moment(moment)) = self.sandbox.goal { moment } else { self.timeline.moment() };
+        let moment = match self.goal {
+            Some(Goal::Skip(Skip::Moment(moment))) => moment,
+            _ => self.timeline.moment(),
+        };
         PACKED.with_borrow_mut(|packed| {
             packed.take_if(|(known, _)| !Rc::ptr_eq(known, scenario));
             link::fragment(&packed.get_or_insert_with(|| (scenario.clone(), link::pack(&scenario.text()))).1, moment)
@@ -66,7 +84,7 @@ impl Player {
         if let Some((scenario, goal)) = self.read_link(fragment) {
             self.make_room("");
             self.start(scenario);
-            self.sandbox.branches[self.sandbox.current].has_actions = true;
+            (self.branch_mut().has_actions, self.branch_mut().opening) = (true, Some(self.link()));
             // Whoever sent it may have seen what comes next, so acting here keeps that as a run of its own.
             self.sandbox.furthest = u32::MAX as usize;
             self.pursue(goal);
@@ -75,7 +93,7 @@ impl Player {
 
     pub fn switch_to(&mut self, index: usize) {
         self.stop_gliding();
-        self.sandbox.branches[self.sandbox.current] = self.as_branch();
+        *self.branch_mut() = self.as_branch();
         self.show_branch(index);
     }
 
@@ -90,24 +108,40 @@ impl Player {
 
     /// `None` while the page only plays what it opened with.
     pub fn saved(&self) -> Option<Saved> {
-        (self.sandbox.is_touched || (!self.is_moving() && self.told > 0)).then(|| {
+        (self.sandbox.is_touched || self.speed > 0 || (!self.is_moving() && self.told > 0)).then(|| {
             let mut branches = self.sandbox.branches.clone();
             branches[self.sandbox.current] = self.as_branch();
-            Saved { branches, current: self.sandbox.current, draft: self.sandbox.draft.clone() }
+            let (current, is_chaotic) = (self.sandbox.current, self.sandbox.chaotic);
+            Saved { branches, current, draft: None, speed: self.speed, is_chaotic }
         })
     }
 
-    pub fn restore(&mut self, Saved { branches, current, draft }: Saved) {
-        (self.sandbox.branches, self.sandbox.current, self.sandbox.draft) = (branches, current, draft);
+    pub fn restore(&mut self, Saved { mut branches, current, draft, speed, is_chaotic }: Saved) {
+        let Some(shown) = branches.get_mut(current) else { return };
+        shown.draft = shown.draft.take().or(draft);
+        (self.sandbox.branches, self.sandbox.current) = (branches, current);
         self.show_branch(current);
+        (self.speed, self.sandbox.chaotic) = (speed % SPEEDS.len(), is_chaotic);
     }
 
-    /// The run as it is, if adding `lines` now would drop some of it that the user has seen or written.
+    pub(super) fn branch(&self) -> &Branch {
+        &self.sandbox.branches[self.sandbox.current]
+    }
+
+    pub(super) fn branch_mut(&mut self) -> &mut Branch {
+        &mut self.sandbox.branches[self.sandbox.current]
+    }
+
+    pub(super) fn is_rewound(&self) -> bool {
+        self.timeline.position() < self.sandbox.furthest
+    }
+
+    /// The run as it is, if adding `lines` now would drop or hide some of it that the user has seen or written.
     pub(super) fn future_at_stake(&self, lines: &str) -> Option<Branch> {
-        let (run, errand) = (self.timeline.run(), self.timeline.run().errand());
-        let is_carried_over = !errand.is_empty() && lines.ends_with(&errand);
-        (self.timeline.position() < self.sandbox.furthest || (run.has_statements_ahead() && !is_carried_over))
-            .then(|| self.as_branch())
+        let owed = self.owed();
+        let drops_lines =
+            if owed.is_empty() { self.timeline.run().has_statements_ahead() } else { !lines.contains(&owed) };
+        (self.is_rewound() || self.draft().is_some() || drops_lines).then(|| self.as_branch())
     }
 
     pub(super) fn branch_off(&mut self, left: Option<Branch>, lines: &str) {
@@ -116,34 +150,30 @@ impl Player {
             let action = lines.lines().find(|line| !is_declaration(line)).or(lines.lines().next());
             self.add_branch(left, action.unwrap_or_default().trim_end_matches(" &"));
         }
-        self.sandbox.branches[self.sandbox.current].has_actions = true;
+        self.branch_mut().has_actions = true;
         (self.sandbox.furthest, self.sandbox.is_touched) = (self.timeline.position(), true);
     }
 
     /// Before another scenario takes this one's place.
     pub(super) fn make_room(&mut self, title: &str) {
-        let current = &mut self.sandbox.branches[self.sandbox.current];
-        if current.has_actions || self.sandbox.draft.is_some() {
+        if self.branch().has_actions || self.draft().is_some() {
             self.add_branch(self.as_branch(), title);
-            self.sandbox.branches[self.sandbox.current].has_actions = self.sandbox.draft.is_some();
         } else {
-            title.clone_into(&mut current.title);
+            *self.branch_mut() = Branch::new(self.branch().number, title);
         }
     }
 
-    fn add_branch(&mut self, left: Branch, title: &str) {
+    pub(super) fn add_branch(&mut self, left: Branch, title: &str) {
+        let opening = left.opening.clone();
         let branches = &mut self.sandbox.branches;
         branches[self.sandbox.current] = left;
-        branches.push(Branch::new(branches.iter().map(|branch| branch.number).max().unwrap_or(0) + 1, title));
+        let number = branches.iter().map(|branch| branch.number).max().unwrap_or(0) + 1;
+        branches.push(Branch { opening, ..Branch::new(number, title) });
         self.sandbox.current = branches.len() - 1;
     }
 
-    fn as_branch(&self) -> Branch {
-        Branch {
-            link: self.link(),
-            furthest: self.sandbox.furthest,
-            ..self.sandbox.branches[self.sandbox.current].clone()
-        }
+    pub(super) fn as_branch(&self) -> Branch {
+        Branch { link: self.link(), furthest: self.sandbox.furthest, ..self.branch().clone() }
     }
 
     fn show_branch(&mut self, index: usize) {
@@ -155,9 +185,9 @@ impl Player {
         }
     }
 
-    fn read_link(&mut self, fragment: &str) -> Option<(Scenario, Goal)> {
+    fn read_link(&mut self, fragment: &str) -> Option<(Scenario, Skip)> {
         let read = link::read(fragment).map_err(|cause| cause.to_string()).and_then(|(text, moment)| {
-            Ok((Scenario::parse(&text).map_err(|error| problem::error(&error))?, Goal::Moment(moment)))
+            Ok((Scenario::parse(&text).map_err(|error| problem::error(&error))?, Skip::Moment(moment)))
         });
         read.map_err(|cause| self.refuse(cause)).ok()
     }

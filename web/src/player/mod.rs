@@ -1,9 +1,10 @@
 //! Where playback stands, and the controls that move it. `pace` has how fast it goes.
 
 #[cfg(feature = "app")]
+mod adding;
+#[cfg(feature = "app")]
 mod branches;
 mod featured;
-#[cfg(feature = "app")]
 mod goals;
 mod pace;
 #[cfg(feature = "app")]
@@ -11,16 +12,21 @@ mod sandbox;
 #[cfg(feature = "app")]
 mod script;
 mod showing;
+#[cfg(feature = "app")]
+mod skipping;
+mod slice;
 
 use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::{Error, Hint, Scenario};
-use zooscope_core::{Duration, Step, Timeline};
+use zooscope_core::{Duration, Moment, Step, Timeline};
 use zooscope_draw::text::{Language, problem};
 
+pub use goals::Goal;
 #[cfg(feature = "app")]
 pub use {
     branches::{Branch, Saved},
-    goals::{Goal, Landmark},
+    skipping::{Landmark, Skip},
+    slice::Slice,
 };
 
 use crate::failure;
@@ -33,10 +39,8 @@ const SPEEDS: [f64; 5] = [1.0, 2.0, 4.0, 16.0, 0.5];
 
 /// Longer than any default timeout, so that what a fault leads to is found in advance.
 const LOOKAHEAD: Duration = Duration::seconds(70);
-/// Bounds on the work of one command.
-const TICKS_PER_SURVEY: usize = 30_000;
+/// How far a step is looked for by its number.
 const TICKS_PER_SEARCH: usize = 300_000;
-const SKIPPED_MAX: usize = 500;
 
 pub struct Player {
     timeline: Timeline,
@@ -45,6 +49,9 @@ pub struct Player {
     /// Playback pauses after the last statement. In the app it does so once, to let a story's ending stand.
     stops_at_end: bool,
     motion: Motion,
+    goal: Option<Goal>,
+    /// How many more ticks may be explored for the scrubber.
+    survey_left: usize,
     speed: usize,
     /// The step in the caption, and for how many more milliseconds it should stay.
     told: usize,
@@ -85,14 +92,15 @@ impl Player {
     pub fn new(scenario: Scenario, endless: bool) -> Self {
         failure::about_to_run(scenario.text());
         let timeline = Timeline::new(scenario);
-        let motion = Motion::Paused;
         let mut player = Self {
             #[cfg(feature = "app")]
             sandbox: sandbox::Sandbox::new(timeline.run().scenario()),
             timeline,
             endless,
             stops_at_end: !endless,
-            motion,
+            motion: Motion::Paused,
+            goal: None,
+            survey_left: 0,
             speed: 0,
             told: 0,
             unread: 0.0,
@@ -110,13 +118,7 @@ impl Player {
             is_still: false,
         };
         player.survey();
-        #[cfg(feature = "app")]
-        if endless {
-            player.pursue(Goal::Start);
-            return player;
-        }
-        player.rewind();
-        player.first_step = player.told;
+        player.pursue(Goal::Opening(Moment::default()));
         player
     }
 
@@ -186,14 +188,6 @@ impl Player {
         self.motion != Motion::Paused || self.is_working()
     }
 
-    /// Whether it is running ahead to somewhere, a little in each frame.
-    pub fn is_working(&self) -> bool {
-        #[cfg(feature = "app")]
-        return self.sandbox.goal.is_some();
-        #[cfg(not(feature = "app"))]
-        false
-    }
-
     pub fn is_hurrying(&self) -> bool {
         self.is_playing() && self.rate > 1.5 * REAL_TIME
     }
@@ -221,8 +215,7 @@ impl Player {
     pub fn pause(&mut self) {
         self.stop_gliding();
         self.motion = Motion::Paused;
-        #[cfg(feature = "app")]
-        self.sandbox.goal.take();
+        self.goal = None;
         self.tell();
     }
 
@@ -232,23 +225,14 @@ impl Player {
 
     pub fn step(&mut self) {
         self.glide();
+        self.finish_work();
         self.stop_gliding();
     }
 
     /// As [`Player::step`], but the messages are seen to travel there.
     pub fn glide(&mut self) {
         self.pause();
-        let mut next = self.timeline.position() + 1;
-        while self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next) {
-            // An election that never ends would otherwise be searched for ever.
-            if !self.skips(next) || next > self.timeline.position() + SKIPPED_MAX {
-                return self.glide_to(next);
-            }
-            next += 1;
-        }
-        if !self.endless {
-            self.seek_end();
-        }
+        self.pursue(Goal::Step(self.timeline.position() + 1));
     }
 
     fn glide_to(&mut self, step: usize) {
@@ -265,7 +249,11 @@ impl Player {
     }
 
     pub fn seek_step(&mut self, step: usize) {
-        self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > step);
+        for _ in 0..TICKS_PER_SEARCH {
+            if self.timeline.step_count() > step || !self.explore() {
+                break;
+            }
+        }
         // Lines that are no steps, such as `detail`, may lie between the first step and the opening mark.
         let opening = (step == self.first_step && !self.is_sandbox()).then(|| self.opening_mark.clone());
         self.jump(|timeline| {
@@ -282,21 +270,6 @@ impl Player {
         self.seek_step(step);
     }
 
-    /// For a figure made from a link. The sandbox runs on after the last statement, so the link's moment may lie beyond it.
-    #[cfg(not(feature = "app"))]
-    pub fn open_at(&mut self, moment: zooscope_core::Moment) {
-        if moment.time == zooscope_core::Time(0) {
-            return;
-        }
-        self.jump(|timeline| timeline.seek_moment(moment));
-        let run = self.timeline.run();
-        if let Some(longer) = run.is_finished().then(|| Scenario::parse(&run.cut(moment.time)).ok()).flatten() {
-            *self = Self { showing: self.showing.choices(), ..Self::new(longer, false) };
-            self.jump(|timeline| timeline.seek_moment(moment));
-        }
-        self.first_step = self.first_step.min(self.told);
-    }
-
     pub fn seek_mark(&mut self, name: &str) -> bool {
         self.jump(|timeline| timeline.seek_mark(name))
     }
@@ -305,12 +278,13 @@ impl Player {
         self.jump(Timeline::seek_end);
     }
 
-    pub fn act(&mut self, lines: &str) -> Result<Vec<Hint>, Error> {
+    /// Adds lines in place of what was to come. Of those that take no time, so many ticks are run at once.
+    pub fn act(&mut self, lines: &str, ticks: usize) -> Result<Vec<Hint>, Error> {
         self.stop_gliding();
         #[cfg(feature = "app")]
         let left = self.future_at_stake(lines);
         failure::about_to_run(self.timeline.run().cut(self.timeline.time()) + lines);
-        let hints = self.jump(|timeline| timeline.act(lines));
+        let hints = self.jump(|timeline| timeline.act_within(lines, ticks));
         self.take_the_floor();
         #[cfg(feature = "app")]
         if hints.is_ok() {
@@ -322,28 +296,8 @@ impl Player {
         if self.plays_on_action && hints.is_ok() {
             self.play();
         }
-
+        self.work();
         hints
-    }
-
-    /// Returns whether `is_found` came true. A figure is not explored past its last statement.
-    fn explore_until(&mut self, ticks: usize, is_found: impl Fn(&Timeline) -> bool) -> bool {
-        let limit = self.timeline.time() + LOOKAHEAD;
-        for _ in 0..ticks {
-            let head = self.timeline.head();
-            if is_found(&self.timeline)
-                || (head.is_finished() && (!self.endless || head.now() > limit))
-                || !self.timeline.explore()
-            {
-                break;
-            }
-        }
-        is_found(&self.timeline)
-    }
-
-    /// Explores what lies ahead, so that the scrubber can show it.
-    fn survey(&mut self) {
-        self.explore_until(TICKS_PER_SURVEY, |_| false);
     }
 
     fn rewind(&mut self) {
@@ -359,8 +313,7 @@ impl Player {
     }
 
     fn jump<T>(&mut self, jump: impl FnOnce(&mut Timeline) -> T) -> T {
-        #[cfg(feature = "app")]
-        self.sandbox.goal.take();
+        self.goal = None;
         let result = jump(&mut self.timeline);
         self.showing.settle_at_once();
         if !self.is_playing() {

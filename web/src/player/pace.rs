@@ -5,27 +5,28 @@
 use zooscope_core::Time;
 
 use crate::player::featured::is_featured;
-use crate::player::{LOOKAHEAD, Motion, Player, REAL_TIME};
+use crate::player::slice::Slice;
+use crate::player::{Motion, Player, REAL_TIME};
 
 const HOP_RATE: f64 = 2_000.0 / 700.0;
-/// A bound on the work of one frame.
-const TICKS_PER_FRAME: usize = 2_000;
 
 impl Player {
     /// Plays on for some milliseconds of real time.
     pub fn elapse(&mut self, millis: f64) {
         let mut budget = millis * if self.is_playing() { self.speed() } else { 1.0 };
         self.showing.settle(budget);
-        #[cfg(feature = "app")]
         if self.is_working() {
-            return self.work();
-        } else if self.is_chaotic() && self.is_playing() && self.timeline.run().is_finished() {
+            return;
+        }
+        #[cfg(feature = "app")]
+        if self.is_chaotic() && self.is_playing() && self.timeline.run().is_finished() {
             self.add_chaos();
         }
         if self.is_playing() {
             self.look_ahead();
         }
-        for _ in 0..TICKS_PER_FRAME {
+        let mut slice = Slice::of(Slice::WITHIN_FRAME);
+        while slice.has_time() {
             let Some(cost) = self.cost_of_next_move() else { return };
             let spent = cost.min(budget);
             budget -= spent;
@@ -44,6 +45,8 @@ impl Player {
                 return;
             }
         }
+        // Too much lies between two steps to watch it pass.
+        self.stop_gliding();
     }
 
     /// Sets the rate, and returns how many milliseconds away the next tick is; `None` if paused.
@@ -118,18 +121,13 @@ impl Player {
     /// Finds the next featured step, if one comes soon.
     fn look_ahead(&mut self) {
         self.searched = self.searched.max(self.timeline.position() + 1);
-        for _ in 0..TICKS_PER_FRAME {
-            if self.searched < self.timeline.step_count() {
-                if self.features(self.searched) {
-                    return;
-                }
-                self.searched += 1;
-            } else {
-                let head = self.timeline.head();
-                let far_enough = head.is_finished() && (!self.endless || head.now() > self.timeline.time() + LOOKAHEAD);
-                if far_enough || !self.timeline.explore() {
-                    return;
-                }
+        let mut slice = Slice::of(Slice::WITHIN_FRAME);
+        while slice.has_time() {
+            match self.searched < self.timeline.step_count() {
+                true if self.features(self.searched) => return,
+                true => self.searched += 1,
+                false if self.explore() => {}
+                false => return,
             }
         }
     }

@@ -1,25 +1,25 @@
-//! What only the app does to its player: buttons, opening another scenario, the chaos switch, and a lecturer's clicker.
+//! What only the app does to its player: opening another scenario, editing it, the chaos switch, and a lecturer's clicker.
 
 use std::rc::Rc;
 
-use zooscope_core::chaos;
 use zooscope_core::scenario::{Error, Scenario};
+use zooscope_core::{Moment, Timeline, chaos};
 use zooscope_draw::text::problem;
 
+use crate::link;
+use crate::player::adding::TICKS_AT_ONCE;
 use crate::player::branches::Branch;
-use crate::player::{Goal, Player, TICKS_PER_SEARCH};
+use crate::player::{Goal, Player, Skip};
 
 pub struct Sandbox {
+    /// The page's own scenario.
     opening: Rc<Scenario>,
-    chaotic: bool,
+    pub(super) chaotic: bool,
     /// Every run, the one shown among them.
     pub(super) branches: Vec<Branch>,
     pub(super) current: usize,
     /// The latest step of this run that the user has seen.
     pub(super) furthest: usize,
-    pub(super) goal: Option<Goal>,
-    /// Edits to the scenario's text that have not been run.
-    pub(super) draft: Option<String>,
     /// The user has done something that a reload should keep.
     pub(super) is_touched: bool,
 }
@@ -27,39 +27,19 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(opening: &Rc<Scenario>) -> Self {
         let branches = vec![Branch::new(1, "")];
-        Self {
-            opening: opening.clone(),
-            chaotic: false,
-            branches,
-            current: 0,
-            furthest: 0,
-            goal: None,
-            draft: None,
-            is_touched: false,
-        }
+        Self { opening: opening.clone(), chaotic: false, branches, current: 0, furthest: 0, is_touched: false }
     }
 }
 
 impl Player {
-    /// For a button, which has no place of its own to show why its lines were refused.
-    /// It does not cut short an earlier button whose lines take turns.
-    pub fn press(&mut self, lines: &str) {
-        self.stop_gliding();
-        let with_errand = format!("{}\n{}", lines.trim_end(), self.timeline.run().errand());
-        if let Err(error) = self.act(&with_errand).or_else(|_| self.act(lines)) {
-            self.refuse(problem::problem(&error.problem));
-        }
-    }
-
     /// Plays another scenario at the same speed. The run that it replaces is kept, if the user has done anything to it.
     pub fn open(&mut self, text: &str, title: &str) -> Result<(), Error> {
         // Read again without its answers, so that line numbers are the same as in a link to it.
         let scenario = Scenario::parse(&Scenario::parse(text)?.text())?;
         self.make_room(title);
-        self.sandbox.draft = None;
         self.start(scenario);
-        self.sandbox.opening = self.timeline.run().scenario().clone();
-        self.pursue(Goal::Start);
+        self.branch_mut().opening = Some(self.link());
+        self.pursue(Goal::Opening(Moment::default()));
         self.play();
         Ok(())
     }
@@ -72,7 +52,8 @@ impl Player {
 
     /// Goes back to the scenario as it was opened.
     pub fn start_over(&mut self) {
-        self.open_or_refuse(&self.sandbox.opening.text(), "");
+        let opened = self.branch().opening.as_deref().and_then(|link| link::read(link).ok());
+        self.open_or_refuse(&opened.map_or_else(|| self.sandbox.opening.text(), |(text, _)| text), "");
     }
 
     /// Paused at step 0.
@@ -93,23 +74,35 @@ impl Player {
     }
 
     pub fn draft(&self) -> Option<&str> {
-        self.sandbox.draft.as_deref()
+        self.branch().draft.as_deref()
     }
 
     pub fn set_draft(&mut self, draft: Option<String>) {
         self.pause();
-        (self.sandbox.draft, self.sandbox.is_touched) = (draft, true);
+        (self.branch_mut().draft, self.sandbox.is_touched) = (draft, true);
         self.revision += 1;
+    }
+
+    /// Shows a file with a mistake in the editor. An edit that was there stays, with its run.
+    pub fn open_as_draft(&mut self, text: String, title: &str) {
+        if self.draft().is_some() {
+            self.add_branch(self.as_branch(), title);
+        }
+        self.set_draft(Some(text));
     }
 
     /// Runs the edited text up to its first changed line, and plays on from there.
     pub fn run_draft(&mut self, draft: &str) -> Result<(), Error> {
         let old = self.timeline.run().scenario().text();
+        Scenario::parse(draft)?;
+        // The run that is left is kept, but no longer has an edit pending.
+        (self.branch_mut().draft, self.branch_mut().has_actions) = (None, true);
         self.open(draft, "")?;
+        self.branch_mut().has_actions = true;
         let new = self.timeline.run().scenario().text();
         let unchanged = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
         self.seek_step(0);
-        self.pursue(Goal::LinesAhead(new.lines().count() - unchanged));
+        self.pursue(Skip::LinesAhead(new.lines().count() - unchanged));
         Ok(())
     }
 
@@ -128,14 +121,7 @@ impl Player {
     /// A clicker passes over the steps that playback gives no caption.
     pub fn glide_to_featured(&mut self) {
         self.pause();
-        let mut next = self.timeline.position() + 1;
-        while self.explore_until(TICKS_PER_SEARCH, |timeline| timeline.step_count() > next) {
-            if self.features(next) {
-                return self.glide_to(next);
-            }
-            next += 1;
-        }
-        self.glide();
+        self.pursue(Goal::Featured(self.timeline.position() + 1));
     }
 
     pub fn back_to_featured(&mut self) {
@@ -150,23 +136,27 @@ impl Player {
 
     pub fn toggle_chaos(&mut self) {
         self.sandbox.chaotic = !self.sandbox.chaotic;
-        if self.sandbox.chaotic {
-            self.play();
+        if !self.sandbox.chaotic {
+            return self.continue_with(chaos::mending_at);
+        }
+        self.play();
+        // Lines that the user has added come first.
+        if self.owed().is_empty() {
             self.add_chaos();
-        } else {
-            self.continue_with(chaos::mending_after);
         }
     }
 
     /// Adds one episode of random work and faults. Like a click, it is only more lines of scenario.
     pub(super) fn add_chaos(&mut self) {
         let seed = self.timeline.time().0;
-        self.continue_with(|scenario| chaos::episode_after(scenario, seed));
+        self.continue_with(|timeline| chaos::episode_at(timeline, seed));
     }
 
-    fn continue_with(&mut self, write: impl Fn(&str) -> Result<String, Error>) {
+    fn continue_with(&mut self, write: impl Fn(&Timeline) -> Result<String, Error>) {
         self.stop_gliding();
-        if let Err(error) = write(&self.timeline.run().cut(self.timeline.time())).and_then(|lines| self.act(&lines)) {
+        let owed = self.owed();
+        self.branch_mut().has_lines_owed = !owed.is_empty();
+        if let Err(error) = write(&self.timeline).and_then(|lines| self.act(&(lines + &owed), TICKS_AT_ONCE)) {
             self.sandbox.chaotic = false;
             self.refuse(problem::problem(&error.problem));
         }

@@ -1,8 +1,9 @@
 //! What a lesson does to the player: it borrows the stage, and plays its story from mark to mark.
 
+use zooscope_core::Moment;
 use zooscope_core::scenario::Scenario;
 
-use crate::player::Player;
+use crate::player::{Goal, Player};
 
 impl Player {
     /// Returns the run as it is, and leaves an empty stage.
@@ -18,8 +19,8 @@ impl Player {
     pub fn perform(&mut self, scenario: Scenario, mark: &str, is_played: bool) {
         self.exchange(Self::new(scenario, false));
         mark.clone_into(&mut self.opening_mark);
-        self.rewind();
-        self.first_step = self.told;
+        self.pursue(Goal::Opening(Moment::default()));
+        self.finish_work();
         if is_played && !self.is_still && !self.is_at_end() {
             self.play();
             // That caption was there to be read before.
@@ -39,6 +40,7 @@ impl Player {
         self.pause();
         (self.endless, self.stops_at_end) = (true, false);
         self.survey();
+        self.work();
         self.plays_on_action = true;
         self.revision += 1;
     }

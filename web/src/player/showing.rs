@@ -83,7 +83,7 @@ impl Player {
     }
 
     pub fn needs_frames(&self) -> bool {
-        self.is_moving() || self.is_settling()
+        !self.is_working() && (self.is_moving() || self.is_settling())
     }
 
     pub fn is_settling(&self) -> bool {

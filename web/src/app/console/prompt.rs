@@ -6,6 +6,7 @@ use zooscope_core::{ClientId, Host};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Language, Phrase};
 
+use crate::app::address;
 use crate::app::console::{complete, line, submit};
 use crate::driver::Driver;
 use crate::player::Player;
@@ -40,6 +41,15 @@ pub fn Prompt(PromptProps { driver, client, on_focus, speaker, .. }: &PromptProp
     use_effect_with(id, {
         let remarks = remarks.setter();
         move |_| remarks.set(Vec::new())
+    });
+    let input = use_node_ref();
+    use_effect_with((driver.clone(), input.clone()), |(driver, input)| {
+        if let (Some(unsent), Some(input)) = (address::kept(driver, "unsent"), input.cast::<HtmlTextAreaElement>()) {
+            input.set_value(&unsent);
+        }
+    });
+    let oninput = use_callback(driver.clone(), |event: InputEvent, driver| {
+        address::keep(driver, "unsent", &event.target_unchecked_into::<HtmlTextAreaElement>().value())
     });
     let onkeydown = {
         let (driver, remarks, pick) = (driver.clone(), remarks.setter(), on_focus.clone());
@@ -80,6 +90,7 @@ pub fn Prompt(PromptProps { driver, client, on_focus, speaker, .. }: &PromptProp
             };
             event.prevent_default();
             input.set_value(&text);
+            address::keep(&driver, "unsent", &text);
             remarks.set(said);
         }
     };
@@ -90,8 +101,8 @@ pub fn Prompt(PromptProps { driver, client, on_focus, speaker, .. }: &PromptProp
             <div class="remarks" role="alert" tabindex={(remarks.len() > 3).then_some("0")}>
                 { for remarks.iter().map(|remark| line("remark", remark)) }
             </div>
-            <textarea rows="1" aria-label={Phrase::ConsoleLabel.text()} placeholder={placeholder.to_string()} enterkeyhint="send"
-                autocomplete="off" autocapitalize="off" spellcheck="false" {onkeydown} onfocus={on_focus.reform(move |_| id)} />
+            <textarea ref={input} rows="1" aria-label={Phrase::ConsoleLabel.text()} placeholder={placeholder.to_string()} enterkeyhint="send"
+                autocomplete="off" autocapitalize="off" spellcheck="false" {onkeydown} {oninput} onfocus={on_focus.reform(move |_| id)} />
         </>
     }
 }

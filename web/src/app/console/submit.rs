@@ -4,7 +4,7 @@ use zooscope_core::scenario::{after_zkcli_prompt, command_forms, in_background, 
 use zooscope_draw::text::{Phrase, problem};
 
 use crate::app::buttons;
-use crate::player::{Goal, Player};
+use crate::player::Player;
 
 /// Returns the hints, or why nothing was run.
 pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<Vec<String>, String> {
@@ -19,7 +19,10 @@ pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<
     let (mut lines, has_output) = lines(typed, &name);
     let is_paste = lines.iter().filter(|line| !line.is_empty()).count() > 1;
     // A single command does not wait for its reply, so that a later click cannot cut it short.
-    for line in lines.iter_mut().filter(|line| !is_paste && line.starts_with(&format!("{name}>"))) {
+    let waits = |line: &String| {
+        line.starts_with(&format!("{name}>")) || matches!(line.split_whitespace().next(), Some("client" | "curator"))
+    };
+    for line in lines.iter_mut().filter(|line| !is_paste && waits(line)) {
         *line = in_background(line);
     }
     let is_declared = |line: &String| line.split_whitespace().take(2).eq(["client", &name]);
@@ -33,12 +36,8 @@ pub fn submit(player: &mut Player, client: Option<&str>, typed: &str) -> Result<
         if is_paste { problem::on_line(line, &text) } else { text }
     };
     let hints = player
-        .act(&format!("{declaration}{}", lines.join("\n")))
+        .enter(&format!("{declaration}{}", lines.join("\n")), is_paste)
         .map_err(|error| on_line(error.line, problem::problem(&error.problem)))?;
-    // As in a terminal, a paste runs at once. It can be watched afterwards, from the scrubber.
-    if is_paste {
-        player.pursue(Goal::End);
-    }
     let hints = hints.into_iter().map(|hint| on_line(hint.line, problem::advice(&hint.advice)));
     Ok(has_output.then(|| Phrase::OutputDropped.to_string()).into_iter().chain(hints).collect())
 }

@@ -50,7 +50,7 @@ pub fn LessonPage(LessonProps { driver, view, source, step, go, .. }: &LessonPro
     });
     let reload = Callback::from(move |()| tries.set(*tries + 1));
     use_effect_with((driver.clone(), result.clone().map(Result::err)), |(driver, outcome)| {
-        outcome.iter().for_each(|failure| driver.report_lesson(failure.as_deref()))
+        outcome.iter().for_each(|failure| driver.tell_loader("lesson", failure.as_deref()))
     });
     use_title(driver, result.iter().flatten().next().map(|loaded| loaded.0.steps[0].title.clone()));
     match result {

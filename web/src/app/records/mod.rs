@@ -3,7 +3,6 @@
 mod events;
 mod guess;
 mod hand;
-
 mod scenario;
 
 use wasm_bindgen::prelude::*;
@@ -12,14 +11,14 @@ use yew::prelude::*;
 use zooscope_draw::text::Phrase;
 use zooscope_draw::{Theme, standalone};
 
-use crate::app::header;
 use crate::app::inspector::use_traced;
+use crate::app::{address, header};
 use crate::browser;
 use crate::driver::Driver;
 use crate::panels::{PanelProps, logs, sequence, tab};
 use crate::theatre::use_size;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Tab {
     Logs,
     Sequence,
@@ -40,7 +39,14 @@ const TABS: [(Tab, Phrase); 5] = [
 pub fn Records(props: &PanelProps) -> Html {
     let PanelProps { driver, view, .. } = props;
     // The stage has the tail of each log, and on a short screen or in a crowd it needs the room.
-    let (is_tall, chosen) = (use_state(|| browser::matches("(height >= 840px)")), use_state_eq(|| None));
+    let is_tall = use_state(|| browser::matches("(height >= 840px)"));
+    let chosen = use_state_eq(|| {
+        address::kept(driver, "tab").map(|kept| TABS.iter().map(|tab| tab.0).find(|tab| format!("{tab:?}") == kept))
+    });
+    let choose = use_callback((driver.clone(), chosen.setter()), |tab: Option<Tab>, (driver, chosen)| {
+        address::keep(driver, "tab", &tab.map(|tab| format!("{tab:?}")).unwrap_or_default());
+        chosen.set(Some(tab));
+    });
     let open = chosen.unwrap_or((*is_tall && view.servers.len() <= 5).then_some(Tab::Logs));
     let (panel, traced) = (use_node_ref(), use_traced(props));
     let width = use_size(panel.clone()).map_or(0.0, |size| size.0);
@@ -51,10 +57,7 @@ pub fn Records(props: &PanelProps) -> Html {
         Tab::Hand => html! { <hand::ByHand ..props.clone() /> },
         Tab::Scenario => html! { <scenario::Editor ..props.clone() /> },
     });
-    let tabs = TABS.map(|(which, name)| {
-        let setter = chosen.setter();
-        tab(name, open == Some(which), Callback::from(move |_| setter.set(Some(Some(which)))))
-    });
+    let tabs = TABS.map(|(which, name)| tab(name, open == Some(which), choose.reform(move |_| Some(which))));
     let export = |name: Phrase, selector: &'static str| {
         let driver = driver.clone();
         html! { <button class="link" onclick={move |_| export(&driver, selector)}>{ "↓ " }{ name.text() }</button> }
@@ -66,7 +69,7 @@ pub fn Records(props: &PanelProps) -> Html {
         Some(Tab::Hand) => "large by-hand",
         Some(_) => "large",
     };
-    let fold = Callback::from(move |_| chosen.set(Some(None)));
+    let fold = choose.reform(|_| None);
     html! {
         <section class={classes!("panel", "records", size)} ref={panel}>
             <div class="heading">

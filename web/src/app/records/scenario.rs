@@ -1,5 +1,8 @@
 //! The run as text that can be edited, opened and saved.
 
+use std::rc::Rc;
+use std::time::Duration;
+
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -10,18 +13,22 @@ use zooscope_draw::text::{Phrase, problem};
 use crate::app::PanelProps;
 use crate::browser;
 use crate::driver::Driver;
-use crate::player::Player;
+use crate::player::{Player, Slice};
 
 /// In pixels, as in the style sheet.
 const LINE_HEIGHT: usize = 19;
 /// While it plays, a text longer than this is not rewritten at every step.
 const BYTES_FOLLOWED: usize = 20_000;
+/// With more answers than this, a text area is too slow to show them. Save still has them all.
+const ANSWER_BYTES_SHOWN: u64 = 200_000;
 
 #[component]
 pub fn Editor(PanelProps { driver, .. }: &PanelProps) -> Html {
     let (player, sheet, latest) = (driver.player(), use_node_ref(), use_mut_ref(String::new));
-    if !player.is_playing() || latest.borrow().len() < BYTES_FOLLOWED {
-        latest.replace(whole_text(player.timeline()));
+    let has_answers = player.timeline().run().bytes_printed() <= ANSWER_BYTES_SHOWN;
+    if !player.is_moving() || latest.borrow().len() < BYTES_FOLLOWED {
+        let timeline = player.timeline();
+        latest.replace(if has_answers { whole_text(timeline) } else { timeline.run().scenario().text() });
     }
     let text = player.draft().map_or_else(|| latest.borrow().clone(), str::to_owned);
     let mistake = use_memo(player.draft().map(str::to_owned), |draft| Scenario::parse(draft.as_ref()?).err());
@@ -58,17 +65,8 @@ pub fn Editor(PanelProps { driver, .. }: &PanelProps) -> Html {
         }
     };
     let on_save = {
-        let (text, run) = (text.clone(), player.timeline().run());
-        let unfinished = (player.draft().is_none() && !run.is_finished()).then(|| run.scenario().clone());
-        move |_| {
-            // The lines still to come need their answers too, or `zooscope check` would refuse the file.
-            let report = unfinished.as_deref().cloned().map(Scenario::run).filter(|report| report.error.is_none());
-            browser::download(
-                "scenario.zk",
-                "text/plain",
-                &report.map_or_else(|| text.clone(), |report| report.transcript()),
-            )
-        }
+        let driver = driver.clone();
+        move |_| yew::platform::spawn_local(save(driver.clone()))
     };
     let on_error = {
         let (sheet, line) = (sheet.clone(), error.as_ref().map_or(0, |error| error.line));
@@ -89,7 +87,7 @@ pub fn Editor(PanelProps { driver, .. }: &PanelProps) -> Html {
                     if let Some(error) = &error {
                         <button class="link failure" onclick={on_error}>{ problem::error(error) }</button>
                     } else {
-                        <p class="quiet">{ Phrase::ScenarioAbout.text() }</p>
+                        <p class="quiet">{ if has_answers { Phrase::ScenarioAbout } else { Phrase::ScenarioWithoutAnswers }.text() }</p>
                     }
                 </div>
                 if player.draft().is_some() {
@@ -115,6 +113,34 @@ fn whole_text(timeline: &Timeline) -> String {
     timeline.run().lines_ahead().fold(timeline.transcript(), |text, line| text + line + "\n")
 }
 
+async fn save(driver: Driver) {
+    let (mut text, unfinished) = {
+        let player = driver.player();
+        let run = player.timeline().run();
+        let text = player.draft().map_or_else(|| whole_text(player.timeline()), str::to_owned);
+        (text, (player.draft().is_none() && !run.is_finished()).then(|| run.scenario().clone()))
+    };
+    // The lines still to come need their answers too, or `zooscope check` would refuse the file.
+    if let Some(scenario) = unfinished {
+        text = transcript(scenario).await.unwrap_or(text);
+    }
+    browser::download("scenario.zk", "text/plain", &text);
+}
+
+/// `None` if the run fails.
+async fn transcript(scenario: Rc<Scenario>) -> Option<String> {
+    let mut timeline = Timeline::new(Scenario::clone(&scenario));
+    let mut slice = Slice::of(Slice::BETWEEN_FRAMES);
+    while !timeline.head().is_finished() && timeline.explore() {
+        if !slice.has_time() {
+            yew::platform::time::sleep(Duration::ZERO).await;
+            slice = Slice::of(Slice::BETWEEN_FRAMES);
+        }
+    }
+    timeline.seek_end();
+    timeline.run().error().is_none().then(|| timeline.transcript())
+}
+
 /// The run's own error counts no answers among its lines.
 fn in_transcript(error: &Error, text: &str) -> Error {
     let statements = (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with("#>"));
@@ -137,7 +163,7 @@ fn open_file(driver: &Driver) -> Callback<Event> {
             let bytes = file.array_buffer().await.map(|buffer: JsValue| js_sys::Uint8Array::new(&buffer).to_vec());
             driver.change(|player| match bytes.map(String::from_utf8) {
                 Ok(Ok(text)) if player.open(&text, &file.name()).is_ok() => {}
-                Ok(Ok(text)) => player.set_draft(Some(text)),
+                Ok(Ok(text)) => player.open_as_draft(text, &file.name()),
                 Ok(Err(_)) => player.refuse(Phrase::NotUtf8),
                 Err(_) => player.refuse(Phrase::Unreadable),
             });

@@ -11,6 +11,17 @@ static HEAP: PeakAlloc = PeakAlloc;
 
 const RUNS: usize = 15;
 
+/// Each kind of workload, with `N` for its size, and the smaller of the two sizes that are compared.
+const WORKLOADS: [(&str, &str, usize); 7] = [
+    ("sequential nodes", "client a s1\nrepeat N a> create -s /n", 5_000),
+    ("cached children", "curator a s1\nclient b s2\na> cache /q --children\nrepeat N b> create -s /q/n-", 300),
+    ("queued items", "client a s1\nrepeat N a> enqueue /jobs x\nrepeat N a> dequeue /jobs", 300),
+    ("background writes", "curator a s1\na> create /x\nrepeat N a> set /x v --background &\nwait 1m", 5_000),
+    ("lists of 1,000", "client a s1\nrepeat 1000 a> create -s /n\nrepeat N a> ls /", 300),
+    ("levels of a path", "client a s1\na> create --parents PATH", 200),
+    ("minutes idle", "client a s1\nwait Nm", 60),
+];
+
 struct Figures {
     seconds: f64,
     messages: f64,
@@ -51,6 +62,12 @@ fn main() {
     for (name, small, large) in [("400 to 4,000", &few, &more), ("4,000 to 40,000", &more, &most)] {
         row(&format!("Time, from {name} writes"), format!("{:.1} times", large.seconds / small.seconds));
         row(&format!("Memory, from {name} writes"), format!("{:.1} times", large.megabytes / small.megabytes));
+    }
+    for (name, text, size) in WORKLOADS {
+        let sized = |size: usize| text.replace('N', &size.to_string()).replace("PATH", &"/a".repeat(size));
+        let [small, large] = [size, 10 * size].map(|size| measure(&sized(size)));
+        let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
+        row(&format!("Time and memory, {size} to {} {name}", 10 * size), format!("{time:.1}, {memory:.1} times"));
     }
     row("History after 400 writes", format!("{:.2} MB", few.megabytes));
 

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { deflateSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 
 /** Fails any test whose page logs an error or throws. */
@@ -13,6 +14,8 @@ export const test = base.extend({
 });
 
 export { expect };
+
+export const link = (text, moment = "0-0-0") => `./#v1.${moment}.${deflateSync(text).toString("base64url")}`;
 
 export async function open(page, path = "./#sandbox") {
   await page.goto(path);

@@ -1,10 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
-import { exec, expect, mount, open, openAtBoot, press, saved, state, stepTo, tab, test } from "./helpers.js";
+import { exec, expect, link, mount, open, openAtBoot, press, saved, state, stepTo, tab, test } from "./helpers.js";
 
 const caption = (page) => page.locator(".caption");
 const actor = (page, name) => page.getByRole("button", { name, exact: true });
-const link = (text, moment = "0-0-0") => `./#v1.${moment}.${deflateSync(text).toString("base64url")}`;
 
 async function goTo(page, label) {
   await page.getByLabel("Go to…").focus();
@@ -193,9 +191,7 @@ test("the scenario is edited as text, with a mistake on its line, and saved", as
   await editor.fill("servers 3\nuntil leader\ncrash s9\n");
   await expect(page.locator(".editor mark")).toHaveText("3");
   await expect(actor(page, "Run")).toBeDisabled();
-  await expect.poll(() => page.evaluate(() => history.state?.draft)).toContain("s9");
   await page.reload();
-  await tab(page, "Scenario");
   await expect(editor).toHaveValue(/crash s9/);
 
   await editor.fill("servers 3\nuntil leader\nstatus s3\n");

@@ -100,8 +100,7 @@ test.describe("the iframe page", () => {
       ]) {
         await page.goto("about:blank");
         await page.goto(`embed.html?lang=${language}${link}`);
-        // The app goes on to offer a fresh ensemble.
-        const words = phrases.match(new RegExp(`^${phrase} = (.+?)( Here is a fresh.*|已为你新建.*)?$`, "m"))[1];
+        const words = phrases.match(new RegExp(`^${phrase} = (.+)$`, "m"))[1];
         await expect(page.getByRole("alert")).toHaveText(words);
       }
     });

@@ -106,6 +106,47 @@ fn a_moment_is_found_again_in_a_fresh_run(text in scenario(), at in any::<prop::
     }
 }
 
+/// Each is long enough to have checkpoints inside it, which acting keeps where it can.
+const LONG: &[&str] = &[
+    "wait 20m",
+    "until broken or 9m",
+    "repeat 300 alice> set /x r",
+    "repeat 3 wait 10m",
+    "alice> lock /l\nbob> lock /l --timeout 9m",
+    "",
+];
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn acting_within_a_long_statement_or_after_the_last_is_running_the_cut_scenario(
+        long in prop::sample::select(LONG),
+        actions in prop::collection::vec((1..12_000usize, action()), 2),
+    ) {
+        let mut timeline = explored("servers 5\nclient alice\ncurator bob\nalice> create /x 0");
+        for (ticks, action) in actions {
+            if timeline.act(long).is_err() {
+                break;
+            }
+            (0..ticks).for_each(|_| timeline.advance());
+            let expected = timeline.run().cut(timeline.time()) + &action;
+            timeline.act(&action).unwrap();
+            timeline.seek_end();
+            let mut fresh = explored(&expected);
+            prop_assert!(timeline.run().world() == fresh.run().world(), "{}", expected);
+            prop_assert_eq!(timeline.transcript(), fresh.transcript());
+            prop_assert!(timeline.steps(0..usize::MAX).eq(fresh.steps(0..usize::MAX)));
+            prop_assert_eq!(timeline.moment(), fresh.moment());
+            for either in [&mut timeline, &mut fresh] {
+                either.seek_step(either.step_count() * 3 / 4);
+            }
+            prop_assert_eq!((timeline.view(), timeline.transcript()), (fresh.view(), fresh.transcript()));
+            timeline.seek_end();
+        }
+    }
+}
+
 #[test]
 fn a_command_cut_in_the_middle_of_its_commit_becomes_its_background_form() {
     let mut timeline = explored("client alice s1\nalice> create /x 1  # slowly\nalice> get /x\n");

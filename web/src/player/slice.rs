@@ -18,7 +18,7 @@ impl Slice {
     /// Asked before each tick. Reading the clock costs as much as a tick, so it is not read every time.
     pub fn has_time(&mut self) -> bool {
         self.calls += 1;
-        self.is_over |= self.calls % 8 == 0 && now(self.calls) > self.end;
+        self.is_over |= self.calls.is_multiple_of(8) && now(self.calls) > self.end;
         !self.is_over
     }
 }

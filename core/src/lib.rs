@@ -35,6 +35,7 @@ pub mod scenario;
 mod server;
 mod shell;
 mod sim;
+mod sort;
 mod time;
 mod timeline;
 mod tree;

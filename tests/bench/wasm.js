@@ -1,7 +1,7 @@
 // The budgets, measured in Chromium on the builds in dist/. This prints figures; it does not judge them.
 import { readFileSync } from "node:fs";
 import { test } from "@playwright/test";
-import { mount, open } from "../browser/helpers.js";
+import { mount, open, press } from "../browser/helpers.js";
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), "utf8");
 const writes = (count) => read("writes.zk").replace("repeat 400", `repeat ${count}`);
@@ -48,6 +48,33 @@ const countFrames = (page) =>
     for (const end = performance.now() + 15_000; performance.now() < end; frames++) await new Promise(requestAnimationFrame);
     return frames;
   });
+
+const HEAVY = {
+  "a long wait": "servers 15\nclient a s1\nwait 3h",
+  "many lists": "client a s1\nrepeat 3000 a> create -s /n\nrepeat 1000 a> ls /",
+  "background writes": "curator a s1\na> create /x\nrepeat 30000 a> set /x v --background &\nwait 1m",
+  "a cache": "curator a s1\nclient b s2\na> cache /q --children\nrepeat 3000 b> create -s /q/n-",
+  "large reads": `client a s1\na> create /x ${"v".repeat(100_000)}\nrepeat 1000 a> get /x`,
+};
+
+/** While a heavy scenario runs to its start and plays, and the user then acts. A browser reports tasks of 50 ms or more. */
+async function longestTask(page, text, attribute) {
+  await mount(page, "", [attribute]);
+  await page.locator("zoo-scope").evaluate(async (element, scenario) => {
+    window.tasks = [];
+    new PerformanceObserver((list) => window.tasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+    element.textContent = `${scenario}\nmark start\nwait 1s`;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    await element.ready;
+    element.play();
+  }, text);
+  await page.waitForTimeout(1000);
+  if (attribute === "app") await press(page, "Write");
+  await page.waitForTimeout(1000);
+  const tasks = await page.evaluate(() => window.tasks);
+  if (process.env.TASKS) console.log(tasks.join(" "));
+  return tasks.length > 0 ? Math.max(...tasks) : "under 50";
+}
 
 test("budgets", async ({ page }) => {
   console.log(`${"Wasm, in Chromium".padEnd(71)}Budget`);
@@ -113,4 +140,12 @@ test("budgets", async ({ page }) => {
   await page.goto("./");
   const first = await (await page.waitForFunction(() => window.firstMessage)).jsonValue();
   row("First message moving, from navigation", `${(first / 1000).toFixed(2)} s`, "1 s");
+});
+
+test("long tasks", async ({ page }) => {
+  for (const [name, text] of Object.entries(HEAVY)) {
+    for (const attribute of ["controls", "app"]) {
+      row(`Longest task, ${name}, ${attribute === "app" ? "app" : "figure"}`, `${await longestTask(page, text, attribute)} ms`, "50 ms");
+    }
+  }
 });

@@ -80,6 +80,8 @@ test("an election is stepped by hand, with guesses, and is a scenario like any o
 });
 
 test("links of every version open, and a bad one leaves a working page", async ({ page }) => {
+  // Each as in a new tab, since a tab keeps its runs.
+  await page.addInitScript(() => location.host && sessionStorage.clear());
   const folder = new URL("../links/", import.meta.url);
   for (const name of readdirSync(folder)) {
     const [fragment, time] = readFileSync(new URL(name, folder), "utf8").split("\n");

@@ -9,6 +9,7 @@ mod recordings;
 mod showing;
 mod time_travel;
 mod typing;
+mod work_limits;
 mod workload;
 
 use std::fs;

@@ -103,8 +103,13 @@ fn remap_paths(ws: &Workspace, toolchain: &WasmToolchain) -> Result<String> {
 
 /// Runs wasm-opt, unless the last run had the same module, flags and npm packages: it is slow.
 pub fn optimise(ws: &Workspace, module: Module) -> Result<Module> {
-    const FLAGS: [&str; 9] = [
+    const FLAGS: [&str; 13] = [
+        // Rebuilding each function's control flow saves a hundredth.
+        "--flatten",
+        "--rereloop",
         "-Oz",
+        "-Oz",
+        "--zero-filled-memory",
         // Sorted by name, and not inlined, the instances of a generic function lie side by side, which gzip rewards.
         "--one-caller-inline-max-function-size=0",
         "--reorder-functions-by-name",

@@ -18,6 +18,7 @@ use crate::event::Recipe as Event;
 use crate::io::Outbox;
 use crate::recipes::contender::{Contender, Progress, Style};
 use crate::recipes::{Answer, Line, Zk};
+use crate::sort;
 use crate::tree::Path;
 
 /// Its path is the instance's own node.
@@ -91,9 +92,8 @@ impl Discovery {
 
     pub fn on(&mut self, signal: Signal, zk: &mut Zk) {
         match signal {
-            Signal::Reply(_, Ok(Response::Children(mut names, _))) => {
-                names.sort_unstable();
-                self.learn(names, zk);
+            Signal::Reply(_, Ok(Response::Children(names, _))) => {
+                self.learn(sort::by_key(&names, |name| (0, name)), zk)
             }
             Signal::Reply(_, Err(Code::NoNode)) if self.line == Line::List => {
                 self.line = Line::Watch;

@@ -111,7 +111,9 @@ impl Problem {
                 "超出上限：一次运行最多列出 2500 万个名字；请减少子节点或列出的次数".to_owned()
             }
             Self::Work(WorkLimit::Output) => "超出上限：输出最大 1 GB".to_owned(),
-            Self::Work(WorkLimit::History) => "超出上限：历史最大 512 MB；写入、步骤或输出太多，或路径太长".to_owned(),
+            Self::Work(WorkLimit::History) => {
+                "超出上限：历史最大 512 MB；写入、会话、步骤或输出太多，或路径太长".to_owned()
+            }
             Self::FileTooLarge => "超出上限：文件连同输出最大 64 MB".to_owned(),
             Self::ShellPrompt(word) => format!("`{word}` 属于 shell，请去掉它；客户端命令以 `alice>` 开头"),
             Self::Unmet(condition, state) => format!("预期 `{condition}`，但并不成立{state}"),

@@ -11,11 +11,15 @@ use crate::tree::TxnBody;
 
 /// An event with something to tell takes this many times as long as a ping.
 const NOTE_EVENTS: u64 = 3;
-/// In bytes: a transaction with its place in every log and tree, each copy of its path, a step, and a name in a list.
+/// In bytes: a transaction with its place in every log and tree, each copy of its path, a step, a name in a list,
+/// and a session in a table.
 const TXN_MEMORY: u64 = 1_500;
 const PATH_COPIES: u64 = 5;
 const STEP_MEMORY: u64 = 120;
 const NAME_MEMORY: u64 = 16;
+const SESSION_MEMORY: u64 = 32;
+/// Looking at this many nodes takes as long as a ping.
+const NODES_PER_EVENT: u64 = 16;
 /// After this many pings in a row, the rest of a wait is taken to be as busy.
 const STEADY: u64 = 1 << 18;
 
@@ -62,7 +66,7 @@ impl Work {
             self.last_note = (note.time, self.events);
             self.count_history(STEP_MEMORY);
             match &note.event {
-                Event::Broadcast(Broadcast::Proposed { txn, .. }) => self.memory += memory_of(&txn.body),
+                Event::Broadcast(Broadcast::Proposed { txn, .. }) => self.count_txn(&txn.body, world),
                 Event::Client(Client::Requested { op, .. }) => {
                     self.count_history(op.path().map_or(0, |path| path.as_str().len() as u64));
                 }
@@ -100,6 +104,16 @@ impl Work {
             _ if self.memory + self.unreported > limits::HISTORY => WorkLimit::History,
             _ => return Ok(()),
         })
+    }
+
+    fn count_txn(&mut self, body: &TxnBody, world: &World) {
+        self.memory += memory_of(body);
+        if let (TxnBody::CreateSession { .. } | TxnBody::CloseSession, Some(tree)) = (body, world.newest_tree()) {
+            // Each server copies its table of sessions, and searches its tree for the session's nodes.
+            let servers = world.config.servers().count() as u64;
+            self.memory += SESSION_MEMORY * (servers + 2) * tree.sessions().len() as u64;
+            self.events += servers * tree.size() as u64 / NODES_PER_EVENT;
+        }
     }
 
     fn count_history(&mut self, bytes: u64) {

@@ -103,7 +103,7 @@ impl Primary {
     pub fn sweep(&mut self, peer: &mut Peer, out: &mut Outbox) {
         if self.spent.is_empty() {
             self.next_sweep = self.next_sweep.min(out.now) + SWEEP_EVERY;
-            let spent = peer.me.database.tree.nodes().filter(|(_, node)| node.is_spent(out.now));
+            let spent = peer.me.database.tree.expiring_nodes().filter(|(_, node)| node.is_spent(out.now));
             self.spent = spent.map(|(path, node)| (path.clone(), node.lifetime)).collect();
             java::hash_order_by(&mut self.spent, java::DEFAULT_CAPACITY, |(path, _)| java::string_hash(path.as_str()));
             self.spent.reverse();

@@ -10,6 +10,7 @@ use crate::recipes::{
     Subscriber, Watcher, Zk,
 };
 use crate::shell::{Action, News, Order, Request, Shell, news, output};
+use crate::sort;
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,10 +74,9 @@ impl Shell {
             (_, Request::Store(_)) => Answer::NotLocked,
             (Recipe::Discovery(discovery), Request::Pick) => discovery.pick(&path, out),
             (Recipe::Cache(cache), Request::Cached) => {
-                let mut nodes: Vec<_> =
+                let nodes: Vec<_> =
                     cache.nodes.iter().map(|(path, node)| (namespace.unfix(path), node.0.clone())).collect();
-                nodes.sort_unstable_by(|a, b| a.0.as_str().cmp(b.0.as_str()));
-                Answer::Contents(nodes)
+                Answer::Contents(sort::by_key(&nodes, |(path, _)| (0, path.as_str())))
             }
             (_, Request::Cache(..) | Request::Watch) => Answer::Nothing,
             (_, Request::Unwatch) => {

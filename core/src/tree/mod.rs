@@ -16,8 +16,8 @@ pub use znode::{Data, Lifetime, Stat, Znode};
 
 use crate::api::{Code, EventType, Outcome, Response};
 use crate::ids::{SessionId, Zxid};
-use crate::java;
 use crate::time::Duration;
+use crate::{java, sort};
 
 /// Nodes that exist from the start and cannot be deleted.
 pub const BUILT_IN: [&str; 4] = ["/", "/zookeeper", CONFIG, "/zookeeper/quota"];
@@ -27,6 +27,8 @@ pub const CONFIG: &str = "/zookeeper/config";
 #[derive(Clone, Debug, PartialEq)]
 pub struct DataTree {
     nodes: RedBlackTreeMap<Path, Znode>,
+    /// How many of them are not persistent.
+    expiring: usize,
     sessions: Rc<Vec<Session>>,
     pub lineage: Lineage,
 }
@@ -52,7 +54,7 @@ impl DataTree {
             }
             nodes.insert_mut(Path::trusted(path.into()), node);
         }
-        Self { nodes, sessions: Rc::default(), lineage: Lineage::default() }
+        Self { nodes, expiring: 0, sessions: Rc::default(), lineage: Lineage::default() }
     }
 
     pub fn node(&self, path: &Path) -> Result<&Znode, Code> {
@@ -61,6 +63,11 @@ impl DataTree {
 
     pub fn nodes(&self) -> impl Iterator<Item = (&Path, &Znode)> {
         self.nodes.iter()
+    }
+
+    /// Ephemeral, container and TTL nodes. The search stops at the last, so a large tree without any costs nothing.
+    pub fn expiring_nodes(&self) -> impl Iterator<Item = (&Path, &Znode)> {
+        self.nodes().filter(|(_, node)| node.lifetime != Lifetime::Persistent).take(self.expiring)
     }
 
     pub fn size(&self) -> usize {
@@ -84,9 +91,9 @@ impl DataTree {
 
     /// In the order in which ZooKeeper lists and deletes them.
     pub fn ephemerals(&self, session: SessionId) -> Vec<Path> {
-        let mut owned: Vec<_> = self.nodes().filter(|(_, node)| node.ephemeral_owner == Some(session)).collect();
-        owned.sort_unstable_by_key(|&(path, node)| (node.czxid, path));
-        let mut paths: Vec<Path> = owned.into_iter().map(|(path, _)| path.clone()).collect();
+        let owned: Vec<_> = self.expiring_nodes().filter(|(_, node)| node.ephemeral_owner == Some(session)).collect();
+        let oldest_first = sort::by_key(&owned, |(_, node)| (node.czxid.bits(), ""));
+        let mut paths: Vec<Path> = oldest_first.into_iter().map(|(path, _)| path.clone()).collect();
         java::cloned_hash_order(&mut paths);
         paths
     }
@@ -153,12 +160,15 @@ impl DataTree {
         changes.push((EventType::NodeCreated, path.clone(), node.acl.clone()));
         changes.push((EventType::NodeChildrenChanged, parent_path, parent.acl.clone()));
         let stat = node.stat();
+        self.expiring += usize::from(node.lifetime != Lifetime::Persistent);
         self.nodes.insert_mut(path.clone(), node);
         Ok(Response::Created(path.clone(), stat))
     }
 
     fn delete(&mut self, path: &Path, zxid: Zxid, changes: &mut Changes) -> Outcome {
-        changes.push((EventType::NodeDeleted, path.clone(), self.node(path)?.acl.clone()));
+        let node = self.node(path)?;
+        changes.push((EventType::NodeDeleted, path.clone(), node.acl.clone()));
+        self.expiring -= usize::from(node.lifetime != Lifetime::Persistent);
         self.nodes.remove_mut(path);
         let parent_path = path.parent();
         let parent = self.nodes.get_mut(&parent_path).ok_or(Code::NoNode)?;

@@ -10,7 +10,7 @@ use zooscope_core::{Answer, Duration, KeeperState, Power, Response};
 use crate::fill;
 use crate::stage::geometry::{Point, Rect, point, px};
 use crate::stage::lettering::Font;
-use crate::stage::{Frame, circle, group, marks, path, placed, rect, strip, text};
+use crate::stage::{Frame, circle, group, marks, placed, rect, strip, text};
 use crate::text::{Phrase, label, payload};
 
 const LINE: f64 = 14.2;
@@ -34,7 +34,7 @@ pub fn draw(client: &ClientView, frame: &Frame) -> (String, Html) {
     let has_key =
         client.power != Power::Down && client.recipes.iter().any(|part| part.is_first && strip::has_key(part.kind));
     let mut face = vec![circle("face", Point::default(), 9.0), text("initial", 0.0, 4.0, marks::initial(&client.name))];
-    face.extend((left > 0.0).then(|| path(if left < 0.3 { "lease low" } else { "lease" }, arc(11.5, left))));
+    face.extend((left > 0.0).then(|| lease_ring(left)));
     let mut parts = vec![
         rect("halo", body.grown(2.5), 15.5),
         rect("body", body, 13.0),
@@ -128,9 +128,10 @@ fn truth(client: &ClientView, left: f64, time: f64) -> Option<(&'static str, Str
     }
 }
 
-/// Clockwise from the top.
-fn arc(radius: f64, fraction: f64) -> String {
-    let angle = TAU * fraction.clamp(0.01, 0.995);
-    let (end, r) = (point(angle.sin(), -angle.cos()) * radius, px(radius));
-    format!("M0 -{r}A{r} {r} 0 {} 1 {}", u8::from(fraction > 0.5), end.pair())
+/// What is left of the session's timeout, clockwise from the top.
+fn lease_ring(left: f64) -> Html {
+    const RADIUS: f64 = 11.5;
+    let class = if left < 0.3 { "lease low" } else { "lease" };
+    let dashes = format!("{} {}", px(TAU * RADIUS * left), px(TAU * RADIUS));
+    html! { <circle {class} r={px(RADIUS)} stroke-dasharray={dashes} transform="rotate(-90)" /> }
 }

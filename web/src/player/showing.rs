@@ -25,6 +25,7 @@ pub(super) struct Showing {
 
 impl Showing {
     /// What a player that takes this one's place keeps.
+    #[cfg(feature = "app")]
     pub(super) fn choices(&self) -> Self {
         Self { detail: self.detail, pinned: self.pinned.clone(), settling: Vec::new() }
     }

@@ -14,6 +14,7 @@ use crate::recipes::contender::naive::Naive;
 use crate::recipes::contender::same_name::SameName;
 use crate::recipes::contender::sequential::Sequential;
 use crate::recipes::{Line, Zk};
+use crate::sort;
 use crate::tree::{Data, Path};
 
 named! {
@@ -136,9 +137,9 @@ pub fn sequence_of(name: &str) -> Option<&str> {
 
 /// The sequential nodes among `names`, oldest first.
 pub fn in_sequence(names: &[Rc<str>]) -> Vec<&str> {
-    let mut queue: Vec<(&str, &str)> = names.iter().filter_map(|name| Some((sequence_of(name)?, &**name))).collect();
-    queue.sort_unstable();
-    queue.into_iter().map(|(_, name)| name).collect()
+    let queue: Vec<(u64, &str)> =
+        names.iter().filter_map(|name| Some((sequence_of(name)?.parse().ok()?, &**name))).collect();
+    sort::by_key(&queue, |&(sequence, name)| (sequence, name)).into_iter().map(|(_, name)| name).collect()
 }
 
 /// The first of [`in_sequence`].

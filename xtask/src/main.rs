@@ -2,6 +2,7 @@
 
 mod bench;
 mod dist;
+mod function_order;
 mod serve;
 mod setup;
 mod test;

@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::cmd;
 
+use crate::function_order;
 use crate::setup::rust::{WASM_TARGET, WasmToolchain};
 use crate::workspace::Workspace;
 
@@ -103,17 +104,11 @@ fn remap_paths(ws: &Workspace, toolchain: &WasmToolchain) -> Result<String> {
 
 /// Runs wasm-opt, unless the last run had the same module, flags and npm packages: it is slow.
 pub fn optimise(ws: &Workspace, module: Module) -> Result<Module> {
-    const FLAGS: [&str; 13] = [
-        // Rebuilding each function's control flow saves a hundredth.
-        "--flatten",
-        "--rereloop",
-        "-Oz",
-        "-Oz",
-        "--zero-filled-memory",
-        // Sorted by name, and not inlined, the instances of a generic function lie side by side, which gzip rewards.
-        "--one-caller-inline-max-function-size=0",
-        "--reorder-functions-by-name",
-        // What rustc emits by default. `--all-features` would let wasm-opt use proposals that browsers lack.
+    // Rebuilding each function's control flow saves a hundredth. Those that are not inlined stay alike, which gzip rewards.
+    const PASSES: [&str; 6] =
+        ["--flatten", "--rereloop", "-Oz", "-Oz", "--zero-filled-memory", "--one-caller-inline-max-function-size=0"];
+    // What rustc emits by default. `--all-features` would let wasm-opt use proposals that browsers lack.
+    const FEATURES: [&str; 6] = [
         "--enable-bulk-memory",
         "--enable-multivalue",
         "--enable-mutable-globals",
@@ -123,12 +118,14 @@ pub fn optimise(ws: &Workspace, module: Module) -> Result<Module> {
     ];
     let (sh, dir) = (ws.shell()?, module.build.work_dir(ws));
     let (input, output, stamp) = (&module.wasm, dir.join("optimised.wasm"), dir.join("optimised.inputs"));
-    let inputs = [FLAGS.join(" ").into(), sh.read_binary_file("package-lock.json")?, fs::read(input)?].concat();
+    let inputs = [PASSES.join(" ").into(), sh.read_binary_file("package-lock.json")?, fs::read(input)?].concat();
     if !output.exists() || !fs::read(&stamp).is_ok_and(|last| last == inputs) {
         eprintln!("Running wasm-opt on {}", module.build.name());
         sh.remove_path(&stamp)?;
         let wasm_opt = ws.npm_bin("wasm-opt");
-        cmd!(sh, "{wasm_opt} {input} -o {output}").args(FLAGS).quiet().run()?;
+        cmd!(sh, "{wasm_opt} {input} -o {output}").args(PASSES).args(FEATURES).quiet().run()?;
+        sh.write_file(&output, function_order::name_by_place(fs::read(&output)?)?)?;
+        cmd!(sh, "{wasm_opt} {output} --reorder-functions-by-name -o {output}").args(FEATURES).quiet().run()?;
         sh.write_file(&stamp, inputs)?;
     }
     Ok(Module { wasm: output, ..module })

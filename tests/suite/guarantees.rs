@@ -124,3 +124,13 @@ fn under_chaos_no_value_comes_out_of_a_queue_twice() {
     }
     assert!(taken_in_all > 50, "{taken_in_all}");
 }
+
+/// A read is asked for before `/a` is deleted, and answered after it has been made again.
+#[test]
+fn a_late_answer_does_not_keep_a_tree_cache_from_the_children_of_a_new_node() {
+    let text = "client alice\ncurator bob\nalice> cache /a/c --node\nbob> cache / --tree\nalice> set /a 18 &\n\
+                bob> delete /a &\npause bob\ncurator carol\nalice> cache /a --children\nresume bob\n\
+                carol> create /a/e 35\nwait 1s";
+    let answers = crate::answers(text);
+    assert!(answers.contains(&"bob: NODE_ADDED /a/e = 35".to_owned()), "{answers:#?}");
+}

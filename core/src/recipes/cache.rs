@@ -11,7 +11,7 @@
 
 use std::rc::Rc;
 
-use rpds::RedBlackTreeMap;
+use rpds::{RedBlackTreeMap, RedBlackTreeSet};
 
 use crate::api::{Code, EventType, Op, Outcome, Read, Response, WatchedEvent};
 use crate::client::curator::{Call, ConnectionState, Signal};
@@ -69,6 +69,8 @@ pub struct Cache {
     pub nodes: RedBlackTreeMap<Path, (Data, Stat)>,
     /// Those of the last list that are in the copy. A long list then costs one look-up for each new name only.
     known: Rc<Vec<Rc<str>>>,
+    /// Those of a tree whose data and children have been asked for together. Only they may enter the copy.
+    entering: RedBlackTreeSet<Rc<str>>,
     unanswered: u32,
     is_initialized: bool,
 }
@@ -82,8 +84,8 @@ enum Change {
 
 impl Cache {
     pub fn start(scope: Scope, start: StartMode, zk: &mut Zk) -> Self {
-        let (nodes, known) = (RedBlackTreeMap::new(), Rc::default());
-        let mut cache = Self { scope, start, nodes, known, unanswered: 0, is_initialized: false };
+        let (nodes, known, entering) = (RedBlackTreeMap::new(), Rc::default(), RedBlackTreeSet::new());
+        let mut cache = Self { scope, start, nodes, known, entering, unanswered: 0, is_initialized: false };
         cache.read_top(zk);
         cache
     }
@@ -133,7 +135,11 @@ impl Cache {
 
     fn on_reply(&mut self, op: &Op, outcome: Outcome, zk: &mut Zk) {
         let path = op.path().unwrap_or(zk.path);
+        let is_entering = matches!(op, Op::Read(Read::GetData { .. })) && self.entering.remove_mut(path.as_str());
+        let is_dead = self.scope == Scope::Tree && !is_entering && path != zk.path && !self.nodes.contains_key(path);
         match (op, outcome) {
+            // A late answer does not bring a node back. If it has been made again, its parent's list will.
+            (_, Ok(Response::Data(..))) if is_dead => {}
             (_, Ok(Response::Stat(_))) => self.read_node(path, zk),
             (_, Ok(Response::Data(data, stat))) => self.on_data(path, data, stat, zk),
             (_, Ok(Response::Children(names, _))) => self.on_children(path, names, zk),
@@ -223,6 +229,7 @@ impl Cache {
     fn read_node(&mut self, path: &Path, zk: &mut Zk) {
         self.read(get(path), zk);
         if self.scope == Scope::Tree {
+            self.entering.insert_mut(path.as_str().into());
             self.read(list(path), zk);
         }
     }

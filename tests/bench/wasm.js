@@ -66,13 +66,13 @@ async function longestTask(page, text, attribute) {
     element.textContent = `${scenario}\nmark start\nwait 1s`;
     await new Promise((resolve) => setTimeout(resolve, 100));
     await element.ready;
+    if (element.view.time === 0) throw new Error("the scenario has not run");
     element.play();
   }, text);
   await page.waitForTimeout(1000);
   if (attribute === "app") await press(page, "Write");
   await page.waitForTimeout(1000);
   const tasks = await page.evaluate(() => window.tasks);
-  if (process.env.TASKS) console.log(tasks.join(" "));
   return tasks.length > 0 ? Math.max(...tasks) : "under 50";
 }
 

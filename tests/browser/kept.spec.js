@@ -78,6 +78,32 @@ test("an edit stays with its own run, whatever is done next", async ({ page }) =
   expect((await texts(page)).map((text) => text.match(/first|second|third|fourth/g))).toEqual([["first"], ["second"], ["third"], ["fourth"]]);
 });
 
+test("a forgotten run and a discarded edit can be brought back, and Share says what it leaves out", async ({ page }) => {
+  await openAtBoot(page);
+  await edit(page, "say mine");
+  await press(page, "Discard edits");
+  await expect(editor(page)).not.toHaveValue(/mine/);
+  await press(page, "Bring back edits");
+  await press(page, "Share this moment");
+  await expect(page.getByText("Your edit is not in the link")).toBeVisible();
+  await example(page, 1);
+  await expect(page.getByText("is kept in Run 1")).toBeVisible();
+  await press(page, "Forget Run 1");
+  await press(page, "Bring back Run 1");
+  expect((await texts(page)).map((text) => text.includes("say mine"))).toEqual([true, false]);
+});
+
+test("a name cannot reorder the text around it", async ({ page }) => {
+  await openAtBoot(page);
+  await exec(page, "client alice\nalice> create /ab\u202ecd hello\nalice> ls /");
+  await page.locator("zoo-scope").evaluate((element) => element.seek("end"));
+  for (const name of ["Logs", "Sequence", "Events"]) {
+    await tab(page, name);
+    await expect(page.locator(".records")).toContainText("/ab\ufffdcd");
+    await expect(page.locator(".app")).not.toContainText("\u202e");
+  }
+});
+
 test("a reload keeps the run, the speed, the tab, chaos and an unsent line, even from the course", async ({ page }) => {
   await openAtBoot(page);
   await exec(page, "until leader\nsay kept");

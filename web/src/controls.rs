@@ -41,7 +41,7 @@ pub fn draw(driver: &Driver, player: &Player, markers: Html, more: Html) -> Html
         });
     };
     let clock = label::clock(player.clock() as u64);
-    let remark = match (player.is_endless(), player.is_playing()) {
+    let remark = match (player.is_endless(), player.is_playing() || player.is_working()) {
         _ if player.is_hurrying() => Phrase::Hurrying,
         (false, _) => Phrase::StepOf,
         (true, true) => Phrase::StepNumber,

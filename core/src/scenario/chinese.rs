@@ -112,7 +112,7 @@ impl Problem {
             }
             Self::Work(WorkLimit::Output) => "超出上限：输出最大 1 GB".to_owned(),
             Self::Work(WorkLimit::History) => {
-                "超出上限：历史最大 512 MB；写入、会话、步骤或输出太多，或路径太长".to_owned()
+                "超出上限：历史最大 512 MB；请减少重复或等待，或缩短路径和数据".to_owned()
             }
             Self::FileTooLarge => "超出上限：文件连同输出最大 64 MB".to_owned(),
             Self::ShellPrompt(word) => format!("`{word}` 属于 shell，请去掉它；客户端命令以 `alice>` 开头"),

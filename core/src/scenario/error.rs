@@ -146,7 +146,7 @@ pub enum WorkLimit {
     Names,
     #[error("1 GB of output")]
     Output,
-    #[error("512 MB of history: the run has too many writes, sessions, steps or answers, or paths that are too long")]
+    #[error("512 MB of history; repeat or wait less, or use shorter paths and values")]
     History,
 }
 

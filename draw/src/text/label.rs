@@ -34,7 +34,7 @@ pub fn columns(text: &str) -> usize {
 
 /// A node's name, with an ellipsis for the unique prefix that a protected create gives it.
 pub fn node(path: &Path) -> String {
-    unprefixed(path).map_or_else(|| path.name().to_owned(), |name| format!("…{name}"))
+    inert(&unprefixed(path).map_or_else(|| path.name().to_owned(), |name| format!("…{name}")))
 }
 
 fn unprefixed(path: &Path) -> Option<&str> {
@@ -48,7 +48,7 @@ pub fn numbered(path: &Path) -> Option<String> {
     digits
         .bytes()
         .all(|digit| digit.is_ascii_digit())
-        .then(|| format!("{stem}{}", digits.parse::<u64>().unwrap_or_default()))
+        .then(|| format!("{}{}", inert(stem), digits.parse::<u64>().unwrap_or_default()))
 }
 
 pub fn path(path: &Path) -> String {

@@ -145,7 +145,12 @@ fn runs(driver: &Driver, player: &Player) -> Option<Html> {
             </li>
         }
     };
-    (branches.len() > 1).then(|| html! { <ol class="runs" aria-label={Phrase::Runs.text()}>{ for branches.iter().enumerate().map(run) }</ol> })
+    let undo = player.forgotten().map(|branch| {
+        let words = fill!(Phrase::RunUnforget, count = branch.number).to_string();
+        html! { <li key="undo"><button class="forget undo" onclick={driver.on::<MouseEvent>(Player::unforget)}>{ words }</button></li> }
+    });
+    let items: Vec<Html> = branches.iter().enumerate().map(run).chain(undo).collect();
+    (items.len() > 1).then(|| html! { <ol class="runs" aria-label={Phrase::Runs.text()}>{ for items }</ol> })
 }
 
 fn verdict(PanelProps { driver, view, .. }: &PanelProps) -> Html {

@@ -30,6 +30,9 @@ pub fn Share(PanelProps { driver, side, on_side, .. }: &PanelProps) -> Html {
             if link.len() > LONG {
                 <p class="failure">{ fill!(Phrase::ShareLong, count = link.len()).to_string() }</p>
             }
+            if driver.player().draft().is_some() {
+                <p class="failure">{ Phrase::ShareWithoutEdit.text() }</p>
+            }
             <p class="quiet">{ Phrase::ShareAbout.text() }</p>
         </Sheet>
     }

@@ -24,6 +24,9 @@ pub struct Branch {
     /// Edits to the scenario's text that have not been run.
     #[serde(default)]
     pub draft: Option<String>,
+    /// The last draft that was discarded.
+    #[serde(default)]
+    pub(super) discarded: Option<String>,
     /// A link to what Start over goes back to, unless that is the page's own scenario.
     #[serde(default)]
     pub(super) opening: Option<String>,
@@ -100,8 +103,22 @@ impl Player {
     /// The run shown cannot be forgotten.
     pub fn forget(&mut self, index: usize) {
         if index != self.sandbox.current {
-            self.sandbox.branches.remove(index);
+            self.sandbox.forgotten = Some(self.sandbox.branches.remove(index));
             self.sandbox.current -= usize::from(index < self.sandbox.current);
+            self.revision += 1;
+        }
+    }
+
+    pub fn forgotten(&self) -> Option<&Branch> {
+        self.sandbox.forgotten.as_ref()
+    }
+
+    /// Brings back the run that was forgotten last.
+    pub fn unforget(&mut self) {
+        if let Some(branch) = self.sandbox.forgotten.take() {
+            let index = self.sandbox.branches.partition_point(|other| other.number < branch.number);
+            self.sandbox.branches.insert(index, branch);
+            self.sandbox.current += usize::from(index <= self.sandbox.current);
             self.revision += 1;
         }
     }
@@ -167,7 +184,7 @@ impl Player {
         let opening = left.opening.clone();
         let branches = &mut self.sandbox.branches;
         branches[self.sandbox.current] = left;
-        let number = branches.iter().map(|branch| branch.number).max().unwrap_or(0) + 1;
+        let number = branches.iter().chain(&self.sandbox.forgotten).map(|branch| branch.number).max().unwrap_or(0) + 1;
         branches.push(Branch { opening, ..Branch::new(number, title) });
         self.sandbox.current = branches.len() - 1;
     }

@@ -18,6 +18,7 @@ pub struct Sandbox {
     /// Every run, the one shown among them.
     pub(super) branches: Vec<Branch>,
     pub(super) current: usize,
+    pub(super) forgotten: Option<Branch>,
     /// The latest step of this run that the user has seen.
     pub(super) furthest: usize,
     /// The user has done something that a reload should keep.
@@ -27,7 +28,15 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new(opening: &Rc<Scenario>) -> Self {
         let branches = vec![Branch::new(1, "")];
-        Self { opening: opening.clone(), chaotic: false, branches, current: 0, furthest: 0, is_touched: false }
+        Self {
+            opening: opening.clone(),
+            chaotic: false,
+            branches,
+            current: 0,
+            forgotten: None,
+            furthest: 0,
+            is_touched: false,
+        }
     }
 }
 
@@ -81,6 +90,17 @@ impl Player {
         self.pause();
         (self.branch_mut().draft, self.sandbox.is_touched) = (draft, true);
         self.revision += 1;
+    }
+
+    /// Discards the draft, or brings back the one that was discarded.
+    pub fn toggle_draft(&mut self) {
+        let draft = self.branch().draft.clone();
+        let discarded = std::mem::replace(&mut self.branch_mut().discarded, draft);
+        self.set_draft(discarded.filter(|_| self.draft().is_none()));
+    }
+
+    pub fn has_discarded_draft(&self) -> bool {
+        self.branch().discarded.is_some()
     }
 
     /// Shows a file with a mistake in the editor. An edit that was there stays, with its run.

@@ -8,6 +8,7 @@ use web_sys::{Element, HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
 use zooscope_core::Timeline;
 use zooscope_core::scenario::{Error, MAX_FILE_BYTES, Problem, Scenario};
+use zooscope_draw::fill;
 use zooscope_draw::text::{Phrase, problem};
 
 use crate::app::PanelProps;
@@ -79,6 +80,7 @@ pub fn Editor(PanelProps { driver, .. }: &PanelProps) -> Html {
         }
     };
     let numbers = |lines: std::ops::Range<usize>| lines.map(|number| format!("{number}\n")).collect::<String>();
+    let edited_elsewhere = player.branches().0.iter().rfind(|run| run.draft.is_some() && player.draft().is_none());
     let marked = error.as_ref().map_or(count + 1, |error| error.line.min(count));
     html! {
         <>
@@ -86,13 +88,17 @@ pub fn Editor(PanelProps { driver, .. }: &PanelProps) -> Html {
                 <div class="said" role="alert">
                     if let Some(error) = &error {
                         <button class="link failure" onclick={on_error}>{ problem::error(error) }</button>
+                    } else if let Some(other) = edited_elsewhere {
+                        <p>{ fill!(Phrase::ScenarioEditElsewhere, count = other.number).to_string() }</p>
                     } else {
                         <p class="quiet">{ if has_answers { Phrase::ScenarioAbout } else { Phrase::ScenarioWithoutAnswers }.text() }</p>
                     }
                 </div>
                 if player.draft().is_some() {
                     <button class="primary" disabled={mistake.is_some()} onclick={run.reform(drop)}>{ Phrase::ScenarioRun.text() }</button>
-                    <button onclick={driver.on::<MouseEvent>(|player| player.set_draft(None))}>{ Phrase::ScenarioRevert.text() }</button>
+                    <button onclick={driver.on::<MouseEvent>(Player::toggle_draft)}>{ Phrase::ScenarioRevert.text() }</button>
+                } else if player.has_discarded_draft() {
+                    <button onclick={driver.on::<MouseEvent>(Player::toggle_draft)}>{ Phrase::ScenarioUnrevert.text() }</button>
                 }
                 <label class="file">{ Phrase::Open.text() }<input type="file" accept=".zk,.txt" onchange={open_file(driver)} /></label>
                 <button onclick={on_save}>{ Phrase::ScenarioSave.text() }</button>

@@ -2,6 +2,11 @@
 //!
 //! Drawing is a pure function of a view and a time. Nothing here touches the DOM.
 
+// The hidden modules serve this project's own crates, and may change in any release.
+#[doc(hidden)]
+pub mod pace;
+#[doc(hidden)]
+pub mod panels;
 mod sequence;
 mod stage;
 mod standalone;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 use zooscope_core::event::{Client, Event, Scene};
 use zooscope_core::view::View;
-use zooscope_draw::fill;
+use zooscope_draw::panels::Panel;
 use zooscope_draw::text::Phrase;
 
 use crate::bare::{self, Bare};
@@ -18,91 +18,47 @@ use crate::theatre::{Frame, Theatre, use_size, use_view};
 /// With less room than this each, panels take turns under tabs.
 const PANEL_WIDTH_MIN: f64 = 270.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Panel {
-    Tree,
-    Logs,
-    Recipes,
-    Output,
-    Sequence,
+/// At most two: the state that the story is about, and what its clients print.
+fn needed(player: &Player) -> Vec<Panel> {
+    let has = |first: usize, is_it: fn(&Event) -> bool| {
+        player.timeline().steps(first..usize::MAX).any(|step| is_it(&step.note.event))
+    };
+    let is_recipe = |event: &Event| matches!(event, Event::Lock(_) | Event::Recipe(_));
+    let is_output = |event: &Event| matches!(event, Event::Client(Client::Finished { .. } | Client::Notified { .. }));
+    let is_fault = |event: &Event| {
+        matches!(
+            event,
+            Event::Scene(Scene::ServerCrashed { .. } | Scene::Partitioned { .. } | Scene::Paused | Scene::Held { .. })
+        )
+    };
+    // The opening step tells of the last thing before `mark start`.
+    let (shown, has_commands) = (player.first_step() + 1, player.timeline().run().scenario().has_commands());
+    let state = if has(0, is_recipe) {
+        Panel::Recipes
+    } else if has(shown, |event| matches!(event, Event::Recovery(_))) && has(0, is_fault) {
+        Panel::Logs
+    } else {
+        Panel::Tree
+    };
+    // What a recipe prints is told in the recipe's own step.
+    let prints = has(shown, is_output) || has(shown, is_recipe);
+    [Some(state), prints.then_some(Panel::Output)].into_iter().flatten().filter(|_| has_commands).collect()
 }
 
-impl Panel {
-    /// Reads the `panels` attribute. The stage is always there.
-    pub fn named(names: &str) -> Result<Vec<Self>, String> {
-        let mut panels = Vec::new();
-        for name in names.split(|c: char| c.is_whitespace() || ",，、".contains(c)) {
-            let panel = match &*name.to_ascii_lowercase() {
-                "" | "stage" => continue,
-                "tree" => Self::Tree,
-                "logs" => Self::Logs,
-                "recipes" => Self::Recipes,
-                "output" => Self::Output,
-                "sequence" => Self::Sequence,
-                _ => return Err(fill!(Phrase::NoSuchPanel, name = name).to_string()),
-            };
-            if !panels.contains(&panel) {
-                panels.push(panel);
-            }
+fn draw(panel: Panel, props: &PanelProps, width: f64) -> Html {
+    let name = panel.title().text();
+    match panel {
+        Panel::Tree => html! { <tree::Tree ..props.clone() /> },
+        Panel::Recipes => html! { <recipes::Recipes ..props.clone() /> },
+        Panel::Logs => {
+            html! { <section class="body" tabindex="0" aria-label={name}>{ logs::draw(props, width) }</section> }
         }
-        Ok(panels)
-    }
-
-    /// At most two: the state that the story is about, and what its clients print.
-    pub fn needed(player: &Player) -> Vec<Self> {
-        let has = |first: usize, is_it: fn(&Event) -> bool| {
-            player.timeline().steps(first..usize::MAX).any(|step| is_it(&step.note.event))
-        };
-        let is_recipe = |event: &Event| matches!(event, Event::Lock(_) | Event::Recipe(_));
-        let is_output =
-            |event: &Event| matches!(event, Event::Client(Client::Finished { .. } | Client::Notified { .. }));
-        let is_fault = |event: &Event| {
-            matches!(
-                event,
-                Event::Scene(
-                    Scene::ServerCrashed { .. } | Scene::Partitioned { .. } | Scene::Paused | Scene::Held { .. }
-                )
-            )
-        };
-        // The opening step tells of the last thing before `mark start`.
-        let (shown, has_commands) = (player.first_step() + 1, player.timeline().run().scenario().has_commands());
-        let state = if has(0, is_recipe) {
-            Self::Recipes
-        } else if has(shown, |event| matches!(event, Event::Recovery(_))) && has(0, is_fault) {
-            Self::Logs
-        } else {
-            Self::Tree
-        };
-        // What a recipe prints is told in the recipe's own step.
-        let prints = has(shown, is_output) || has(shown, is_recipe);
-        [Some(state), prints.then_some(Self::Output)].into_iter().flatten().filter(|_| has_commands).collect()
-    }
-
-    fn title(self) -> Phrase {
-        match self {
-            Self::Tree => Phrase::TreeTab,
-            Self::Logs => Phrase::LogsTab,
-            Self::Recipes => Phrase::RecipesTitle,
-            Self::Output => Phrase::OutputTab,
-            Self::Sequence => Phrase::SequenceTab,
+        Panel::Sequence => {
+            html! { <section aria-label={name}><sequence::Diagram panel={props.clone()} {width} /></section> }
         }
-    }
-
-    fn draw(self, props: &PanelProps, width: f64) -> Html {
-        let name = self.title().text();
-        match self {
-            Self::Tree => html! { <tree::Tree ..props.clone() /> },
-            Self::Recipes => html! { <recipes::Recipes ..props.clone() /> },
-            Self::Logs => {
-                html! { <section class="body" tabindex="0" aria-label={name}>{ logs::draw(props, width) }</section> }
-            }
-            Self::Sequence => {
-                html! { <section aria-label={name}><sequence::Diagram panel={props.clone()} {width} /></section> }
-            }
-            Self::Output => {
-                let lines = output::lines(props.driver.player().timeline(), None);
-                html! { <section class="output body latest-last" tabindex="0" aria-label={name}><div>{ for lines }</div></section> }
-            }
+        Panel::Output => {
+            let lines = output::lines(props.driver.player().timeline(), None);
+            html! { <section class="output body latest-last" tabindex="0" aria-label={name}><div>{ for lines }</div></section> }
         }
     }
 }
@@ -203,7 +159,7 @@ fn Strip(StripProps { shared, panels }: &StripProps) -> Html {
     html! {
         <div class="strip" ref={node}>
             if has_tabs { <div role="tablist">{ for tabs }</div> }
-            <div class="shown">{ for shown.iter().map(|panel| panel.draw(shared, width / shown.len() as f64)) }</div>
+            <div class="shown">{ for shown.iter().map(|panel| draw(*panel, shared, width / shown.len() as f64)) }</div>
         </div>
     }
 }
@@ -216,17 +172,11 @@ mod tests {
 
     #[test]
     fn a_figure_has_the_panels_that_its_story_is_about() {
-        let needed = |text| Panel::needed(&Player::new(Scenario::parse(text).unwrap(), false));
+        let needed = |text| super::needed(&Player::new(Scenario::parse(text).unwrap(), false));
         assert_eq!(needed("until leader\ncrash leader\nuntil leader"), []);
         assert_eq!(needed("client alice\nalice> create /x"), [Panel::Tree, Panel::Output]);
         assert_eq!(needed("client alice\nalice> lock /l"), [Panel::Recipes, Panel::Output]);
         let catching_up = "client alice s2\ncrash s1\nalice> create /x\nmark start\nstart s1\nuntil s1 is follower";
         assert_eq!(needed(catching_up), [Panel::Logs]);
-    }
-
-    #[test]
-    fn panels_are_named_as_people_list_them() {
-        assert_eq!(Panel::named(" Stage, tree，LOGS tree"), Ok(vec![Panel::Tree, Panel::Logs]));
-        assert!(Panel::named("trees").unwrap_err().contains("trees"));
     }
 }

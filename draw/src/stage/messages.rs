@@ -19,7 +19,7 @@ const HEAD_START: f64 = 0.33;
 const ARRIVED: f64 = 0.9;
 const STALLED: f64 = 0.4;
 
-struct Flight<'a> {
+pub struct Flight<'a> {
     message: &'a MessageView,
     way: Way,
     /// How far it has come.
@@ -39,7 +39,7 @@ enum Look {
     Beside(Rect),
 }
 
-pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Html {
+pub fn place<'a>(frame: &Frame<'a>, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Vec<Flight<'a>> {
     let Frame { props, view, layout, time, .. } = *frame;
     let step = &props.step;
     let mut flights: Vec<Flight> = Vec::new();
@@ -111,9 +111,13 @@ pub fn draw(frame: &Frame, mut taken: Vec<Rect>, wall: &[(Point, Point)]) -> Htm
     let is_covered =
         |flight: &Flight| taken[..fixtures].iter().any(|fixture| fixture.overlaps(Rect::new(flight.at(), 0.0, 0.0)));
     flights.retain(|flight| !matches!(flight.look, Look::Dot) || !is_covered(flight));
+    flights
+}
+
+pub fn draw(flights: &[Flight], props: &StageProps) -> Html {
     html! {
         <>
-            <g>{ dots(&flights) }</g>
+            <g>{ dots(flights) }</g>
             <g>{ flights.iter().filter_map(Flight::trail).collect::<Html>() }</g>
             <g>{ flights.iter().filter_map(|flight| flight.pill(props)).collect::<Html>() }</g>
         </>

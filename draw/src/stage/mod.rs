@@ -1,5 +1,6 @@
 //! The stage: servers in a ring, clients around it, and messages between them.
 
+mod cache;
 mod client;
 mod comparison;
 pub(crate) mod geometry;
@@ -27,9 +28,11 @@ use zooscope_core::scenario::Detail;
 use zooscope_core::view::{Contents, ServerContents, View};
 use zooscope_core::{Host, Path, ServerId, Step, Time, Zxid};
 
+use crate::stage::cache::Cache;
 use crate::stage::comparison::Comparison;
 use crate::stage::geometry::{Point, px};
 use crate::stage::layout::{CARD, Cast, Layout};
+use crate::stage::messages::Flight;
 use crate::stage::tally::Tally;
 use crate::text::{Language, Phrase, label};
 
@@ -144,6 +147,12 @@ impl Frame<'_> {
 
 #[hook]
 fn use_stage(props: &StageProps, inside: &Inside) -> Html {
+    let cache = use_mut_ref(|| Cache::new(quiet::kept));
+    draw(props, inside, &mut cache.borrow_mut(), messages::draw)
+}
+
+/// It uses no hooks, so that a picture can be drawn with no renderer.
+fn draw(props: &StageProps, inside: &Inside, cache: &mut Cache, messages: fn(&[Flight], &StageProps) -> Html) -> Html {
     let (view, contents, note) = (&*props.view, &*inside.contents, &props.step.note);
     props.language.speak();
     let recipe =
@@ -160,15 +169,16 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
         has_strip: recipe.is_some(),
         is_closed,
     };
-    let mut layout = Layout::clone(&use_memo(cast, Layout::new));
+    let mut layout = Layout::clone(&cache.layout.get(cast, Layout::new));
     layout.subject = note.actor;
     let frame =
         Frame { props, inside, view, contents, layout: &layout, time: props.time, first_entry: OnceCell::new() };
 
     let (connections, mut obstacles) = (links::connections(&frame), layout.obstacles());
-    let wall = use_memo((view.links.clone(), connections.clone(), obstacles.clone()), |(links, connections, _)| {
-        wall::pieces(links, connections, view.servers.len(), &layout).filter(|_| !is_closed)
-    });
+    let wall =
+        cache.wall.get((view.links.clone(), connections.clone(), obstacles.clone()), |(links, connections, _)| {
+            wall::pieces(links, connections, view.servers.len(), &layout).filter(|_| !is_closed)
+        });
     let comparison = Comparison::of(note).zip(note.actor.and_then(Host::server)).filter(|_| !is_closed);
     let tally = if comparison.is_some() || is_closed { None } else { Tally::of(&frame) };
     let claim = comparison.as_ref().map(|(_, server)| (CARD.1, *server));
@@ -177,7 +187,7 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
     let lines =
         connections.iter().copied().chain(slowed).flat_map(|(from, to)| Vec::from_iter(layout.way(from, to).legs()));
     let lines: Vec<_> = lines.chain(wall.iter().flatten().copied()).collect();
-    let card_place = use_memo((claim, lines, obstacles.clone()), |(claim, lines, _)| {
+    let card_place = cache.card_place.get((claim, lines, obstacles.clone()), |(claim, lines, _)| {
         claim.map(|(height, server)| layout.place_card(height, server, lines))
     });
     let plate = claim.zip(*card_place).map(|((_, server), place)| {
@@ -187,17 +197,17 @@ fn use_stage(props: &StageProps, inside: &Inside) -> Html {
         group(class, [vec![tether, rect("plate", place, 9.0)], parts.unwrap_or_default()].concat())
     });
     obstacles.extend(*card_place);
-    let quiet = quiet::use_quiet(&frame, wall.is_some(), &obstacles);
+    let quiet = quiet::draw(&frame, wall.is_some(), &obstacles, cache);
     obstacles.extend(&quiet.labels);
 
     let cards = hosts(view).zip(&quiet.cards).filter(|(host, _)| !is_closed || host.server().is_none());
-    let cards = cards.map(|(host, folded)| folded.clone().unwrap_or_else(|| quiet::kept(card(&frame, host))));
+    let cards = cards.map(|(host, folded)| folded.clone().unwrap_or_else(|| (cache.keep)(card(&frame, host))));
     html! {
         <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
             role="group" aria-label={Phrase::StageTitle.text()}>
             <g>{ wall.as_deref().map(wall::draw) }</g>
             <g>{ quiet.links.clone() }</g>
-            <g>{ messages::draw(&frame, obstacles, wall.as_deref().unwrap_or_default()) }</g>
+            <g>{ messages(&messages::place(&frame, obstacles, wall.as_deref().unwrap_or_default()), props) }</g>
             <g>{ plate }</g>
             <g>{ recipe.zip(layout.strip).map(|(recipe, place)| strip::draw(recipe, &frame, place)) }</g>
             <g>{ is_closed.then(|| server::ensemble(&frame)) }{ cards.collect::<Html>() }</g>

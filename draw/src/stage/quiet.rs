@@ -4,9 +4,14 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use yew::prelude::*;
+use zooscope_core::Host;
+use zooscope_core::scenario::Detail;
+use zooscope_core::view::{Contents, View};
 
+use crate::stage::cache::Cache;
 use crate::stage::geometry::Rect;
-use crate::stage::{Frame, StageProps, card, hosts, links};
+use crate::stage::{Frame, Pick, StageProps, card, hosts, links};
+use crate::text::Language;
 
 /// They show the time rounded down to this many microseconds.
 const GRAIN: f64 = 50_000.0;
@@ -18,6 +23,12 @@ pub struct Quiet {
     /// For each server and then each client, its card if that is folded.
     pub cards: Vec<Option<Html>>,
 }
+
+/// All that they depend on.
+#[derive(PartialEq)]
+pub struct Inputs(Shown, How);
+type Shown = (Same<View>, Same<Contents>, Detail, f64, Option<Host>);
+type How = ((f64, f64), Language, Option<Pick>, Rc<[Host]>, bool, Vec<Rect>);
 
 /// Equal only to itself. Comparing contents would cost more than it saves.
 struct Same<T>(Rc<T>);
@@ -43,16 +54,15 @@ pub fn kept(html: Html) -> Html {
     html! { <Kept html={Same(Rc::new(html))} /> }
 }
 
-#[hook]
-pub fn use_quiet(frame: &Frame<'_>, has_wall: bool, obstacles: &[Rect]) -> Rc<Quiet> {
+pub fn draw(frame: &Frame<'_>, has_wall: bool, obstacles: &[Rect], cache: &mut Cache) -> Rc<Quiet> {
     let StageProps { view, step, size, language, selected, pointed, on_select, .. } = frame.props;
     // A kept card must still reach the latest handler.
-    let handler = use_mut_ref(|| None);
+    let (handler, keep) = (cache.on_select.clone(), cache.keep);
     handler.replace(on_select.clone());
     let time = ((frame.time / GRAIN).floor() * GRAIN).max(view.time.0 as f64);
     let shown = (Same(view.clone()), Same(frame.inside.contents.clone()), frame.inside.detail, time, step.note.actor);
     let how = (*size, *language, selected.clone(), pointed.clone(), on_select.is_some(), obstacles.to_vec());
-    use_memo((shown, how), |_| {
+    cache.quiet.get(Inputs(shown, how), |_| {
         let select = Callback::from(move |pick| {
             let latest = handler.borrow().clone();
             latest.into_iter().zip([pick]).for_each(|(latest, pick)| latest.emit(pick));
@@ -66,8 +76,8 @@ pub fn use_quiet(frame: &Frame<'_>, has_wall: bool, obstacles: &[Rect]) -> Rc<Qu
             ..*frame.props
         };
         let (frame, mut taken) = (Frame { props, time, first_entry: OnceCell::new(), ..*frame }, obstacles.to_vec());
-        let links = kept(links::draw(&frame, has_wall, &mut taken));
-        let cards = hosts(view).map(|host| (!frame.layout.is_open(host)).then(|| kept(card(&frame, host)))).collect();
+        let links = keep(links::draw(&frame, has_wall, &mut taken));
+        let cards = hosts(view).map(|host| (!frame.layout.is_open(host)).then(|| keep(card(&frame, host)))).collect();
         Quiet { links, labels: taken.split_off(obstacles.len()), cards }
     })
 }

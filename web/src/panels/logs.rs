@@ -1,8 +1,9 @@
 //! Every server's log, aligned by zxid, so that a gap or a stray proposal stands out.
 
 use yew::prelude::*;
-use zooscope_core::view::{Column, Held, Names, ServerView};
-use zooscope_core::{Power, TxnBody};
+use zooscope_core::Power;
+use zooscope_core::view::{Column, Names, ServerView};
+use zooscope_draw::panels::logs;
 use zooscope_draw::text::{Phrase, label};
 use zooscope_draw::{Pick, fill};
 
@@ -52,15 +53,7 @@ pub fn draw(props: &PanelProps, width: f64) -> Html {
 
 fn cell(column: &Column, server: &ServerView, names: &Names, onclick: Callback<MouseEvent>) -> Html {
     let txn = &column.txn;
-    let (class, words) = match column.held[server.id.index()] {
-        None => return html! { <td /> },
-        Some(Held::InSnapshot) => ("snapshot", Phrase::InSnapshot.to_string()),
-        Some(Held::Unflushed) => ("unflushed", label::txn_brief(txn, names)),
-        Some(Held::Logged) => ("logged", label::txn_brief(txn, names)),
-        Some(Held::AppliedUnflushed) => ("applied unflushed", label::txn_brief(txn, names)),
-        Some(Held::Applied) => ("applied", label::txn_brief(txn, names)),
-    };
-    let refused = matches!(txn.body, TxnBody::Error(_) | TxnBody::MultiError { .. }).then_some("refused");
+    let Some((class, words)) = logs::entry(column, server.id, names) else { return html! { <td /> } };
     let title = format!("{:#x}: {}", txn.zxid.bits(), label::txn(txn, names).trim_end_matches(','));
-    html! { <td><div class={classes!(class, refused, format!("epoch{}", txn.zxid.epoch % 4))} {title} {onclick}>{ words }</div></td> }
+    html! { <td><div {class} {title} {onclick}>{ words }</div></td> }
 }

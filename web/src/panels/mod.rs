@@ -1,7 +1,6 @@
 //! The panels that both the app and a figure show.
 
 pub mod logs;
-pub mod output;
 pub mod recipes;
 pub mod sequence;
 pub mod tree;
@@ -13,6 +12,7 @@ use yew::prelude::*;
 use zooscope_core::ServerId;
 use zooscope_core::view::View;
 use zooscope_draw::Pick;
+pub use zooscope_draw::panels::output;
 
 use crate::driver::Driver;
 

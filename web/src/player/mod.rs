@@ -4,7 +4,6 @@
 mod adding;
 #[cfg(feature = "app")]
 mod branches;
-mod featured;
 mod goals;
 mod pace;
 #[cfg(feature = "app")]
@@ -16,9 +15,9 @@ mod showing;
 mod skipping;
 mod slice;
 
-use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::{Error, Hint, Scenario};
 use zooscope_core::{Duration, Moment, Step, Timeline};
+use zooscope_draw::pace::{REAL_TIME, reading_time};
 use zooscope_draw::text::{Language, problem};
 
 pub use goals::Goal;
@@ -31,8 +30,6 @@ pub use {
 
 use crate::failure;
 
-// Rates are simulated microseconds per real millisecond.
-const REAL_TIME: f64 = 1_000.0;
 /// How long the Step button takes to reach the next step, in milliseconds.
 const GLIDE: f64 = 380.0;
 const SPEEDS: [f64; 5] = [1.0, 2.0, 4.0, 16.0, 0.5];
@@ -331,11 +328,6 @@ impl Player {
         {
             self.sandbox.furthest = self.sandbox.furthest.max(self.told);
         }
-        let per_character = match self.told().1.note.event {
-            // These are new to every reader, and the picture does not say them.
-            Event::Scene(Scene::Said(_)) | Event::Violation(_) => 50.0,
-            _ => 28.0,
-        };
-        self.unread = 500.0 + per_character * self.caption().to_string().chars().count().min(200) as f64;
+        self.unread = reading_time(self.told().1, &self.caption());
     }
 }

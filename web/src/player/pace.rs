@@ -3,12 +3,10 @@
 //! The player slows until each hop takes about 0.7 s and each caption can be read, and hurries through idle stretches.
 
 use zooscope_core::Time;
+use zooscope_draw::pace;
 
-use crate::player::featured::is_featured;
 use crate::player::slice::Slice;
-use crate::player::{Motion, Player, REAL_TIME};
-
-const HOP_RATE: f64 = 2_000.0 / 700.0;
+use crate::player::{Motion, Player};
 
 impl Player {
     /// Plays on for some milliseconds of real time.
@@ -53,7 +51,7 @@ impl Player {
     fn cost_of_next_move(&mut self) -> Option<f64> {
         let (rate, target, earliest) = match self.motion {
             Motion::Paused => return None,
-            Motion::Playing => (self.natural_rate(), self.searched, self.unread),
+            Motion::Playing => (pace::natural_rate(&self.timeline, self.detail()), self.searched, self.unread),
             Motion::Gliding(step, left) => (f64::MAX, step, left),
         };
         let next = self.timeline.run().next_time().filter(|_| !self.timeline.is_within_tick());
@@ -68,25 +66,6 @@ impl Player {
         let is_empty = self.told == 0 && self.is_playing() && self.timeline.quickest_work().is_none();
         self.rate = gap.filter(|_| earliest > 0.0 && !is_empty).map_or(rate, |gap| rate.min(gap / earliest));
         Some(distance / self.rate)
-    }
-
-    fn natural_rate(&self) -> f64 {
-        if let Some(work) = self.timeline.quickest_work() {
-            if self.skips(self.timeline.position() + 1) && self.skips(self.timeline.position()) {
-                return REAL_TIME.max(work.0 as f64 / 100.0);
-            }
-            // A link that was slowed on purpose should look slow, but not take minutes.
-            return HOP_RATE.max(work.0 as f64 / 1_800.0);
-        }
-        let (position, head) = (self.timeline.position(), self.timeline.head());
-        let end = match self.timeline.step(position + 1) {
-            Some(next) => next.note.time,
-            None if self.timeline.run().is_finished() => return REAL_TIME,
-            None => head.now(),
-        };
-        // 200 ms of quiet take a second to watch, and 30 s take six.
-        let quiet = self.timeline.step(position).map_or(0, |last| (end - last.note.time).0).max(1) as f64;
-        quiet / (350.0 * (quiet / 10_000.0).powf(0.35)).min(8_000.0)
     }
 
     /// Shows the next step of this tick, or else the next tick. Returns whether the caption changed.
@@ -115,7 +94,7 @@ impl Player {
     }
 
     pub(super) fn features(&self, step: usize) -> bool {
-        !self.skips(step) && is_featured(self.timeline.steps(0..step + 1).rev())
+        pace::features(&self.timeline, self.detail(), step)
     }
 
     /// Finds the next featured step, if one comes soon.

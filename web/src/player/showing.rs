@@ -5,8 +5,8 @@ use std::rc::Rc;
 use zooscope_core::scenario::Detail;
 use zooscope_core::view::{Contents, View};
 use zooscope_core::{Path, Time};
-use zooscope_draw::Inside;
 use zooscope_draw::text::{Text, caption, caption_at};
+use zooscope_draw::{Inside, pace};
 
 use crate::player::Player;
 
@@ -93,7 +93,7 @@ impl Player {
 
     /// Whether stepping and playback pass over this step.
     pub(super) fn skips(&self, step: usize) -> bool {
-        self.detail() == Detail::Client && self.timeline.step(step).is_some_and(|step| step.note.is_internal())
+        pace::skips(&self.timeline, self.detail(), step)
     }
 }
 

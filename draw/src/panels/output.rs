@@ -3,8 +3,9 @@
 use yew::prelude::*;
 use zooscope_core::event::{Client, Event};
 use zooscope_core::{ClientId, Host, Note, Timeline};
-use zooscope_draw::fill;
-use zooscope_draw::text::{Phrase, label};
+
+use crate::fill;
+use crate::text::{Phrase, label};
 
 pub const LINES_SHOWN: usize = 150;
 const NOTES_SEARCHED: usize = 5_000;

@@ -11,8 +11,8 @@ export default defineConfig([
   { files: ["*.js", "xtask/**/*.js"], languageOptions: { globals: globals.node } },
   // Shipped as written, so the syntax must be what browsers already have.
   { files: ["www/**/*.js"], languageOptions: { ecmaVersion: 2022, globals: page } },
-  // Classic scripts: a page includes them with a plain <script src>.
-  { files: ["www/zooscope.js", "www/embed.js"], languageOptions: { sourceType: "script" } },
+  // A classic script: its page includes it with a plain <script src>.
+  { files: ["www/embed.js"], languageOptions: { sourceType: "script" } },
   // Specs run in Node, and hand functions to the page.
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...page } } },
 ]);

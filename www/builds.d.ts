@@ -1,4 +1,4 @@
-// What the loader expects of a wasm build. See web/src/lib.rs.
+// What the loader expects of a wasm build. See web/src/lib.rs and www/live/index.js.
 
 interface Scope {
   readonly transcript: string;
@@ -20,11 +20,22 @@ interface Scope {
 
 type PanicListener = (cause: string, scenario: string, notice: string, save: string, restart: string) => void;
 
+type OpenScope = Scope & { close(): void };
+
 interface Build {
-  onPanic(listener: PanicListener): void;
-  default(): Promise<unknown>;
+  default(options?: { module_or_path: ArrayBuffer | Uint8Array }): Promise<unknown>;
   run(text: string): string;
-  Scope: new (shadow: ShadowRoot, mount: Element, text: string, language: string, home: string) => Scope;
+  /** Draws the scenario into `mount`, in the element's shadow root, or throws why it cannot. */
+  open(element: Element, mount: HTMLElement, text: string, home: string): OpenScope;
+}
+
+/** What wasm-bindgen writes. xtask/bundle.js gives each build its own. */
+declare module "wasm-bindings" {
+  const init: Build["default"];
+  export default init;
+  export const run: Build["run"];
+  export function onPanic(listener: PanicListener): void;
+  export const Scope: new (shadow: ShadowRoot, mount: Element, text: string, language: string, home: string) => Scope;
 }
 
 /** wasm-bindgen's own way to drop the Rust side. The test that adds and removes figures fails if that changes. */
@@ -43,6 +54,12 @@ declare var ZooscopeBuilds:
       lacks(name: BuildName, element: Element): string[] | undefined;
     }
   | undefined;
+
+/** xtask/bundle.js gives a style sheet as its text. */
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
 
 interface Window {
   Zooscope: { load(): Promise<Pick<Build, "run">> };

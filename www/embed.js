@@ -61,7 +61,7 @@
       const value = options.get(name);
       if (value) element.setAttribute(name, value);
     }
-    for (const name of ["autoplay", "loop"]) element.toggleAttribute(name, options.has(name));
+    for (const name of ["autoplay", "loop"]) element.toggleAttribute(name, !/^(0|false|no|off)$/i.test(options.get(name) ?? "0"));
     return element;
   }
 

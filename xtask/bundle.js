@@ -1,4 +1,4 @@
-// The last step of `cargo xtask dist`: minifies the loader, makes the single file, and lays out the npm package.
+// The last step of `cargo xtask dist`: bundles the loader and each build's script, makes the single file, and lays out the npm package.
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,10 +8,50 @@ import { build, transform } from "esbuild";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = path.join(root, "dist");
 const sources = path.join(root, "www/package");
-const npm = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "npm");
+const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+const npm = path.join(target, "npm");
 
 const PACKAGED = ["README.md", "browser.js", "bundled.js", "hook.js", "node.js", "index.d.ts", "react.d.ts", "view.d.ts"];
 const MINIFIED = /** @type {const} */ ({ minify: true, target: "es2022" });
+
+/** One classic script, which does nothing on a server or where it has run before. */
+async function bundledLoader() {
+  const { outputFiles } = await build({
+    ...MINIFIED,
+    entryPoints: [path.join(root, "www/loader/index.js")],
+    bundle: true,
+    format: "esm",
+    write: false,
+    banner: { js: '(()=>{"use strict";if(typeof window>"u"||!window.customElements||customElements.get("zoo-scope"))return;' },
+    footer: { js: "})();" },
+    plugins: [
+      {
+        name: "css",
+        setup: (bundler) =>
+          bundler.onLoad({ filter: /\.css$/ }, async (file) => {
+            const { code } = await transform(readFileSync(file.path), { minify: true, loader: "css" });
+            return { contents: code, loader: "text" };
+          }),
+      },
+    ],
+  });
+  return outputFiles[0].text;
+}
+
+/**
+ * www/live/ with the bindings that xtask/src/wasm.rs has left, so that a build is always two files.
+ * @param {string} name
+ */
+function writeBuild(name) {
+  return build({
+    ...MINIFIED,
+    entryPoints: [path.join(root, "www/live/index.js")],
+    alias: { "wasm-bindings": path.join(target, "xtask", name, `${name}.js`) },
+    bundle: true,
+    format: "esm",
+    outfile: path.join(dist, `${name}.js`),
+  });
+}
 
 /** The figure build with its wasm inside, as a classic script. */
 async function inlinedFigure() {
@@ -49,7 +89,8 @@ function writePackage(loader) {
   writeFileSync(path.join(npm, "loader.js"), loader.replace(/\bimport\(/g, "$&/* @vite-ignore */ /* webpackIgnore: true */ "));
 }
 
-const { code: loader } = await transform(readFileSync(path.join(root, "www/zooscope.js"), "utf8"), MINIFIED);
+await Promise.all(["zooscope-figure", "zooscope-app"].map(writeBuild));
+const loader = await bundledLoader();
 writeFileSync(path.join(dist, "zooscope.js"), loader);
 writeFileSync(path.join(dist, "zooscope-single.js"), (await inlinedFigure()) + loader);
 writePackage(loader);

@@ -166,7 +166,7 @@ test("a figure leaves the host's address, styles, storage and keys alone, and as
   await figure.locator(".caption").click();
   for (const key of ["ArrowRight", "n", "Escape"]) await page.keyboard.press(key);
   await expect.poll(caption).not.toBe(first);
-  expect(await page.evaluate(() => window.heard)).toEqual(["ArrowRight", "Escape"]);
+  expect(await page.evaluate(() => window.heard)).toEqual(["ArrowRight", "n", "Escape"]);
   expect(await surroundings()).toEqual(before);
   expect(new Set(requests.map((url) => new URL(url).origin)).size).toBe(1);
 });

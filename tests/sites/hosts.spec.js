@@ -46,11 +46,11 @@ const expectScheme = (figure, scheme) => expect(figure.locator(".figure")).toHav
 
 const transcript = (figure) => figure.evaluate(async (element) => (await element.ready, element.seek("end"), element.transcript));
 
-/** Presses keys with the focus in the figure, and expects that the host hears none of them. */
-async function expectToKeepKeys(page, figure, keys) {
+/** With the focus in the figure, the arrow keys step it, and the host hears nothing of them. */
+async function expectToKeepArrows(page, figure) {
   await page.evaluate(() => ((window.heard = []), document.addEventListener("keydown", (event) => window.heard.push(event.key))));
   const before = await figure.locator(".caption").textContent();
-  for (const key of ["ArrowRight", "ArrowRight", ...keys]) await page.keyboard.press(key);
+  for (const key of ["ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
   await expect(figure.locator(".caption")).not.toHaveText(before);
   expect(await page.evaluate(() => window.heard)).toEqual([]);
 }
@@ -66,7 +66,7 @@ test.describe("mdBook", () => {
     await page.goto(`${book.url}election.html`);
     const figure = page.locator("zoo-scope");
     await expectToStep(figure);
-    await expectToKeepKeys(page, figure, ["s"]);
+    await expectToKeepArrows(page, figure);
     await expectToOpenSandbox(page, figure);
     await page.locator("main p").first().click();
     await page.keyboard.press("ArrowRight");
@@ -106,7 +106,7 @@ test.describe("MkDocs Material", () => {
     await page.goto(docs.url, { waitUntil: "networkidle" });
     const figure = page.locator("zoo-scope");
     await expectToStep(figure);
-    await expectToKeepKeys(page, figure, ["s", "n"]);
+    await expectToKeepArrows(page, figure);
     await page.locator(".md-nav--primary").getByRole("link", { name: "A write" }).click();
     await expect(page.locator("h1")).toHaveText("A write");
     await expectToStep(figure);
@@ -153,14 +153,14 @@ test.describe("reveal.js", () => {
     return { output, build };
   });
 
-  test("a Markdown fence steps on a dark, scaled slide, and keeps its keys from the deck", async ({ page }) => {
+  test("a Markdown fence steps on a dark, scaled slide, and keeps its arrow keys from the deck", async ({ page }) => {
     await page.goto(deck.url);
     const figure = page.locator("zoo-scope").first();
     await expectToStep(figure);
     await expectScheme(figure, "dark");
     expect(await page.evaluate(() => window.Reveal.getScale())).toBeGreaterThan(1.1);
     await expect(figure).toBeInViewport({ ratio: 0.99 });
-    await expectToKeepKeys(page, figure, ["ArrowDown", "n", "End"]);
+    await expectToKeepArrows(page, figure);
     await page.getByRole("heading", { name: "An election" }).click();
     await page.keyboard.press("ArrowRight");
     await expect(page).toHaveURL(/#\/1$/);

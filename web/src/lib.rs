@@ -1,4 +1,4 @@
-//! What is inside a `<zoo-scope>` element. `www/zooscope.js` defines the element, and hands it to [`Scope`].
+//! What is inside a `<zoo-scope>` element. `www/loader/` defines the element, and hands it to [`Scope`].
 //!
 //! This crate is built twice: as a figure, and with the `app` feature as the full form.
 

@@ -2,12 +2,12 @@
 
 declare module "*/zooscope-figure.js" {
   export default function init(options?: { module_or_path: ArrayBuffer | Uint8Array }): Promise<unknown>;
-  export const { onPanic, run, Scope }: Build;
+  export const { open, run }: Build;
 }
 
 declare module "*/zooscope-app.js" {
   export default function init(): Promise<unknown>;
-  export const { onPanic, run, Scope }: Build;
+  export const { open, run }: Build;
 }
 
 declare module "*/loader.js";

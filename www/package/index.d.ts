@@ -20,6 +20,8 @@ export interface ScenarioError extends Error {
 export interface ZooScopeAttributes {
   /** The address of a `.zk` file, in place of the text inside. */
   src?: string;
+  /** The address of a picture to show, with nothing else loaded, until the reader or a script wants the figure. */
+  poster?: string;
   /** A lesson of the course, by its name or number. In a bundle, it needs `<meta name="zooscope-sandbox">` to name a copy of `dist/`. */
   lesson?: string | number;
   /** `en` or `zh`. By default, the page's language. */

@@ -55,13 +55,12 @@ fn assemble(ws: &Workspace, modules: &[Module]) -> Result<()> {
         copy_into(&sh, &ws.root.join(path), &dist)?;
     }
     for module in modules {
-        sh.copy_file(&module.glue, dist.join(module.build.glue_file()))?;
         sh.copy_file(&module.wasm, dist.join(module.build.wasm_file()))?;
     }
     // The front page, whose first picture the command line draws, and the manual.
     let cli = build_cli(ws)?;
     cmd!(sh, "node xtask/site/index.js {cli}").quiet().run()?;
-    // The loader, the single-file build and the npm package.
+    // The loader, the builds' scripts, the single-file build and the npm package.
     Ok(cmd!(sh, "node xtask/bundle.js").quiet().run()?)
 }
 

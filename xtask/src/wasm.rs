@@ -57,10 +57,9 @@ impl Build {
     }
 }
 
-/// A build's two files, somewhere under the target directory.
+/// A build's wasm, somewhere under the target directory. `xtask/bundle.js` takes its bindings from beside it.
 pub struct Module {
     pub build: Build,
-    pub glue: PathBuf,
     pub wasm: PathBuf,
 }
 
@@ -83,13 +82,7 @@ pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build) -> Resul
         .remove_producers_section(true)
         .generate(&dir)
         .context("wasm-bindgen failed")?;
-
-    // Bundling folds any JavaScript snippets into the glue, so that a build is always two files.
-    let (esbuild, source, glue) = (ws.npm_bin("esbuild"), dir.join(build.glue_file()), dir.join("minified.js"));
-    cmd!(sh, "{esbuild} {source} --bundle --minify --format=esm --target=es2022 --log-level=warning --outfile={glue}")
-        .quiet()
-        .run()?;
-    Ok(Module { build, glue, wasm: dir.join(build.wasm_file()) })
+    Ok(Module { build, wasm: dir.join(build.wasm_file()) })
 }
 
 /// Panic messages hold source paths; those of dependencies would name the builder's home directory.

@@ -135,14 +135,26 @@ impl Driver {
             return;
         }
         if after.step != before.step {
-            let step = self.player().told().0.saturating_sub(self.player().first_step()) as u32;
+            let step = self.player().told().0 as i32 - self.player().origin() as i32;
             dispatch(self.host(), "step", &step.into());
         }
-        if after.is_over && !before.is_over {
+        if after.is_over && !before.is_over && !self.is_lesson() {
             let error = self.player().timeline().run().error().map(crate::to_js);
             error.inspect(|error| dispatch(self.host(), "error", error));
-            dispatch(self.host(), "end", &JsValue::NULL);
+            self.report_end();
         }
+    }
+
+    /// A lesson's stage comes to an end at every step, so the lesson itself reports its end.
+    fn is_lesson(&self) -> bool {
+        #[cfg(feature = "app")]
+        return crate::app::lesson_of(self.host()).is_some();
+        #[cfg(not(feature = "app"))]
+        false
+    }
+
+    pub fn report_end(&self) {
+        dispatch(self.host(), "end", &JsValue::NULL);
     }
 
     /// A handler that makes a change.

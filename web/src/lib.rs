@@ -128,8 +128,8 @@ impl Scope {
     }
 
     #[wasm_bindgen(js_name = seekStep)]
-    pub fn seek_step(&self, step: u32) {
-        self.driver.change(|player| player.seek_step(player.first_step() + step as usize));
+    pub fn seek_step(&self, number: f64) {
+        self.driver.change(|player| player.seek_number(number as isize));
     }
 
     /// `end` is the end of the last statement, unless the scenario has a mark of that name.

@@ -130,7 +130,7 @@ export class ZooScope extends HTMLElement {
 
   /** @param {number | string} target A step's number, a mark's name, or "end". */
   seek(target) {
-    this.#call((scope) => (typeof target === "number" ? scope.seekStep(Math.min(Math.max(target, 0), 2 ** 31)) : scope.seekMark(`${target}`)));
+    this.#call((scope) => (typeof target === "number" ? scope.seekStep(target) : scope.seekMark(`${target}`)));
   }
 
   /**

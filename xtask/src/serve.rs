@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use axum::Router;
-use axum::http::{HeaderValue, header::CACHE_CONTROL};
+use axum::http::HeaderValue;
+use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL};
 use tower_http::{services::ServeDir, set_header::SetResponseHeaderLayer};
 
 const DEFAULT_PORT: u16 = 8080;
@@ -28,8 +29,11 @@ pub fn run(listener: TcpListener, dir: &Path, prefix: &str) -> Result<()> {
         "" => Router::new().fallback_service(files),
         _ => Router::new().nest_service(prefix, files),
     };
+    let header = |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     // After a rebuild, cached glue would not fit the new wasm.
-    let site = site.layer(SetResponseHeaderLayer::overriding(CACHE_CONTROL, HeaderValue::from_static("no-cache")));
+    let site = site.layer(header(CACHE_CONTROL, "no-cache"));
+    // Embed's snippets are pasted into pages of other origins.
+    let site = site.layer(header(ACCESS_CONTROL_ALLOW_ORIGIN, "*"));
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async { Ok(axum::serve(tokio::net::TcpListener::from_std(listener)?, site).await?) })

@@ -205,6 +205,18 @@ impl Timeline {
         (run, view)
     }
 
+    /// The run at a step that has been explored, or else at the last that has.
+    pub fn run_at(&self, step: usize) -> Run {
+        self.replayed(self.steps.get(step.min(self.steps.len() - 1)).map_or(0, |step| step.0))
+    }
+
+    /// The latest step at a mark that has been explored.
+    pub fn step_at(&self, mark: &str) -> Option<usize> {
+        let is_it = |aside: &Note| matches!(&aside.event, Event::Scene(Scene::Marked(name)) if **name == *mark);
+        let (tick, _) = (0..).map_while(|index| self.asides.get(index)).find(|(_, aside)| is_it(aside))?;
+        self.steps.count_to(*tick).checked_sub(1)
+    }
+
     /// Whether the newest tree that any running server has served has this node.
     pub fn has_node(&self, path: &str) -> bool {
         Path::parse(path).is_ok_and(|path| self.shown.world.newest_tree().is_some_and(|tree| tree.node(&path).is_ok()))

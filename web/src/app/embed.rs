@@ -12,9 +12,8 @@ use crate::link;
 #[component]
 pub fn Embed(PanelProps { driver, on_side, .. }: &PanelProps) -> Html {
     let (player, home) = (driver.player(), driver.home());
-    let (timeline, run) = (player.timeline(), player.timeline().run());
     // A figure ends with its last statement, and the sandbox may have run on.
-    let text = if run.is_finished() { run.cut(timeline.time()) } else { run.scenario().text() };
+    let text = player.whole_run();
     let script = format!("<script src=\"{}zooscope.js\"></script>", html_escape::encode_double_quoted_attribute(home));
     let frame = format!("{home}embed.html#{}", link::fragment(&link::pack(&text), Moment::default()));
     let frame = html_escape::encode_double_quoted_attribute(&frame);

@@ -1,5 +1,6 @@
 //! Which page the app shows. On our own page the fragment says so; inside another's, the element's attributes do.
 
+use web_sys::Element;
 use yew::prelude::*;
 
 use crate::app::address::owns_page;
@@ -20,9 +21,7 @@ pub enum Route {
 
 impl Route {
     fn of(driver: &Driver) -> Self {
-        let host = driver.host();
-        let own = host.get_attribute("src").filter(|src| src.ends_with(".md")).map(Source::Address);
-        match host.get_attribute("lesson").map(Source::Course).or(own) {
+        match lesson_of(driver.host()) {
             Some(source) => Self::Lesson(source, 0),
             None if owns_page(driver) => {
                 Self::parse(window().location().hash().unwrap_or_default().trim_start_matches('#'))
@@ -56,6 +55,11 @@ impl Route {
             Self::Lesson(..) => "#lesson".to_owned(),
         }
     }
+}
+
+/// The lesson that an element's attributes name. `www/loader/source.js` tells one in the same way.
+pub fn lesson_of(host: &Element) -> Option<Source> {
+    host.get_attribute("lesson").map(Source::Course).or_else(|| Source::at(host.get_attribute("src")?))
 }
 
 /// The route, how often the address has been changed from outside, and a way to move that adds nothing to the history.

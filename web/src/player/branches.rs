@@ -82,6 +82,18 @@ impl Player {
         })
     }
 
+    /// A scenario of the whole run: every statement, and as much of what came after them as the user has seen.
+    pub fn whole_run(&self) -> String {
+        let (run, time) = if self.sandbox.furthest > self.timeline.position() {
+            let run = self.timeline.run_at(self.sandbox.furthest);
+            let time = run.now();
+            (run, time)
+        } else {
+            (self.timeline.run().clone(), self.timeline.time())
+        };
+        if run.is_finished() { run.cut(time) } else { run.scenario().text() }
+    }
+
     /// A link that cannot be read leaves the run as it is, and says why.
     pub fn open_link(&mut self, fragment: &str) {
         if let Some((scenario, goal)) = self.read_link(fragment) {

@@ -152,6 +152,11 @@ impl Player {
         self.first_step
     }
 
+    /// The step that a page's script knows as 0.
+    pub fn origin(&self) -> usize {
+        self.timeline.step_at(&self.opening_mark).unwrap_or(0)
+    }
+
     pub fn is_endless(&self) -> bool {
         self.endless
     }
@@ -267,8 +272,19 @@ impl Player {
         self.seek_step(step);
     }
 
+    /// Goes to the step that is this far from `mark start`.
+    pub fn seek_number(&mut self, number: isize) {
+        if number == 0 {
+            return self.rewind();
+        }
+        self.seek_step(self.origin().saturating_add_signed(number).max(self.first_step));
+    }
+
+    /// A figure grows to take in a mark that lies before its start.
     pub fn seek_mark(&mut self, name: &str) -> bool {
-        self.jump(|timeline| timeline.seek_mark(name))
+        let is_found = self.jump(|timeline| timeline.seek_mark(name));
+        self.first_step = self.first_step.min(self.told);
+        is_found
     }
 
     pub fn seek_end(&mut self) {

@@ -23,6 +23,18 @@ pub enum Source {
     Files(Rc<[File]>),
 }
 
+impl Source {
+    /// `None` unless the address is that of a Markdown file.
+    pub fn at(address: String) -> Option<Self> {
+        without_query(&address).0.to_ascii_lowercase().ends_with(".md").then_some(Self::Address(address))
+    }
+}
+
+/// The path, and what follows it.
+fn without_query(address: &str) -> (&str, &str) {
+    address.split_at(address.find(['?', '#']).unwrap_or(address.len()))
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Syllabus {
     pub entries: Vec<Entry>,
@@ -95,11 +107,13 @@ pub async fn lesson(
         Source::Address(address) => address.clone(),
         Source::Files(files) => words_among(files.iter().map(File::name).collect())?,
     };
-    let (folder, given) = address.split_at(address.rfind('/').map_or(0, |slash| slash + 1));
+    // A query such as `?v=2` is meant for all of the lesson's files.
+    let (path, query) = if let Source::Address(_) = source { without_query(&address) } else { (&*address, "") };
+    let (folder, given) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     // `None` if there is no such file.
     let find = async |name: &str| match &source {
         Source::Files(files) => Some(text_of(files.iter().find(|file| file.name() == name)?).await),
-        _ => fetch_if_there(&format!("{folder}{name}")).await,
+        _ => fetch_if_there(&format!("{folder}{name}{query}")).await,
     };
     let lacks = |name: &str| match &source {
         Source::Files(_) => fill!(Phrase::LessonLacksFile, name = name).to_string(),

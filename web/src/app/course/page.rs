@@ -147,6 +147,12 @@ fn Classroom(ClassroomProps { driver, view, loaded, index, on_step, .. }: &Class
     let beside = beside(step, &panel, is_free);
     let presenter = presenter::use_presenter(driver);
     let last = loaded.0.steps.len() - 1;
+    let is_over = is_set && index == last && if step.is_challenge { is_solved } else { !driver.player().is_playing() };
+    use_effect_with((driver.clone(), is_over && mode != Mode::WhatIf), |(driver, is_over)| {
+        if *is_over {
+            driver.report_end();
+        }
+    });
     let on_turn = on_step.reform(move |pages| index.saturating_add_signed(pages).min(last));
     let present = if presenter.is_on { Phrase::PresentEnd } else { Phrase::Present };
     html! {

@@ -7,7 +7,7 @@ use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use zooscope_core::view::View;
-use zooscope_draw::text::{Phrase, caption_at, label};
+use zooscope_draw::text::{Phrase, caption_at, label, problem};
 use zooscope_draw::{OpenStage, Pick, StageProps, fill};
 
 use crate::controls;
@@ -80,10 +80,14 @@ pub fn Theatre(props: &TheatreProps) -> Html {
         Some(failure) => html! { <span class="failure">{ failure }</span> },
         None => caption_at(detail, &player.told().1.note, &contents).html(),
     };
+    // A figure's author may never play it as far as the statement that fails.
+    let ahead = player.timeline().head().error().filter(|_| !player.is_endless() && player.failure().is_none());
+    let warning = ahead.map(|error| html! { <p class="failure ahead" role="alert">{ problem::error(error) }</p> });
     // A screen reader could not keep up.
     let is_hasty = player.is_working() || (player.is_playing() && player.speed() > 1.0);
     html! {
         <div class="theatre" tabindex="-1" onkeydown={on_key(driver)}>
+            { warning }
             <div class="floor"><div class="room" ref={room}>{ stage }</div></div>
             <div class="caption" aria-live={if is_hasty { "off" } else { "polite" }} aria-atomic="true"><p>{ caption }</p></div>
             { Html::clone(&bar) }

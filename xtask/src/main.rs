@@ -35,7 +35,7 @@ enum Task {
     },
     /// Run the lints and the tests, browser included
     Test {
-        /// Also build real documentation sites, and the npm package and the crates as they would be published
+        /// Also try real documentation sites, Firefox, WebKit, the oldest Rust, and the packages as they would be published
         #[arg(long)]
         all: bool,
     },

@@ -11,7 +11,7 @@ use crate::workspace::Workspace;
 use crate::{dist, serve, setup};
 
 /// Carries on after a failure, so that one run shows everything there is to fix.
-pub fn run(ws: &Workspace, with_sites: bool) -> Result<()> {
+pub fn run(ws: &Workspace, is_all: bool) -> Result<()> {
     setup::rust::install_linters(ws)?;
     let toolchain = setup::rust::wasm_toolchain(ws)?;
     setup::npm::install(ws)?;
@@ -41,12 +41,23 @@ pub fn run(ws: &Workspace, with_sites: bool) -> Result<()> {
     steps.run("cargo test on the figure", || cmd!(sh, "cargo test --package zooscope-web --lib figure").run());
     if steps.run("dist", || dist::write(ws)) {
         steps.run("browser tests", || cmd!(sh, "{playwright} test --project browser").run());
-        if with_sites {
+        if is_all {
             steps.run("sites and the npm package", || cmd!(sh, "{playwright} test --project sites").run());
+            steps.run("embedding in Firefox", || -> Result<()> {
+                setup::browsers::install_firefox(ws)?;
+                Ok(cmd!(sh, "{playwright} test --project firefox").run()?)
+            });
+            if cfg!(target_os = "linux") {
+                steps.run("embedding in WebKit", || -> Result<()> {
+                    setup::browsers::install_webkit(ws)?;
+                    Ok(cmd!(sh, "{playwright} test --project webkit").run()?)
+                });
+            }
         }
     }
-    if with_sites {
+    if is_all {
         steps.run("cargo package", || package(ws));
+        steps.run("the oldest Rust", || check_with_oldest_rust(ws));
     }
 
     ensure!(steps.failed.is_empty(), "failed: {}", steps.failed.join(", "));
@@ -54,15 +65,26 @@ pub fn run(ws: &Workspace, with_sites: bool) -> Result<()> {
     Ok(())
 }
 
-/// Serves `dist/` to the browser tests, and tells Playwright where that, the command line and Chromium are.
+/// Serves `dist/` to the browser tests, and tells Playwright where that, the command line and the browsers are.
 pub fn server(ws: &Workspace) -> Result<()> {
     // Nothing is served at `/`, so an absolute URL in the site fails the tests.
     const PREFIX: &str = "/some/sub-path";
     ensure!(ws.dist().join("index.html").exists(), "there is no dist/ yet: run `cargo xtask dist`");
     let (cli, chromium) = (dist::build_cli(ws)?, setup::chromium::install(ws)?);
     let listener = serve::listen(Some(serve::ANY_PORT))?;
-    println!("ready\thttp://{}{PREFIX}/\t{}\t{}", listener.local_addr()?, cli.display(), chromium.display());
+    let [firefox, webkit] = [setup::browsers::firefox(), setup::browsers::webkit()].map(Option::unwrap_or_default);
+    let programs = [cli, chromium, firefox, webkit].map(|path| path.display().to_string()).join("\t");
+    println!("ready\thttp://{}{PREFIX}/\t{programs}", listener.local_addr()?);
     serve::run(listener, &ws.dist(), PREFIX)
+}
+
+/// The second check is of the figure, which is what is left without the `app` feature.
+fn check_with_oldest_rust(ws: &Workspace) -> Result<()> {
+    let toolchain = setup::rust::oldest_toolchain(ws)?;
+    let (sh, cargo) = (toolchain.shell(ws)?, toolchain.program("cargo"));
+    sh.set_var("CARGO_TARGET_DIR", ws.target.join("xtask/oldest"));
+    cmd!(sh, "{cargo} check --locked --workspace --all-targets --all-features").run()?;
+    Ok(cmd!(sh, "{cargo} check --locked --workspace").run()?)
 }
 
 /// In a new folder each time, or Cargo would check each crate against the copy of its siblings that it unpacked first.

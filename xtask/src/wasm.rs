@@ -10,7 +10,7 @@ use wasm_bindgen_cli_support::Bindgen;
 use xshell::cmd;
 
 use crate::function_order;
-use crate::setup::rust::{WASM_TARGET, WasmToolchain};
+use crate::setup::rust::{Toolchain, WASM_TARGET};
 use crate::workspace::Workspace;
 
 /// The two forms of the element. A figure in someone's page should not pay for the app's panels.
@@ -64,7 +64,7 @@ pub struct Module {
 }
 
 /// The module keeps its functions' names, for stack traces. [`optimise`] drops them.
-pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build) -> Result<Module> {
+pub fn compile(ws: &Workspace, toolchain: &Toolchain, build: Build) -> Result<Module> {
     let (sh, cargo) = (toolchain.shell(ws)?, toolchain.program("cargo"));
     let (args, profile, remap) = (build.cargo_args(), build.profile(), remap_paths(ws, toolchain)?);
     // Cargo skips link-time optimisation for a crate that is also an rlib, so ask for the cdylib alone.
@@ -86,7 +86,7 @@ pub fn compile(ws: &Workspace, toolchain: &WasmToolchain, build: Build) -> Resul
 }
 
 /// Panic messages hold source paths; those of dependencies would name the builder's home directory.
-fn remap_paths(ws: &Workspace, toolchain: &WasmToolchain) -> Result<String> {
+fn remap_paths(ws: &Workspace, toolchain: &Toolchain) -> Result<String> {
     let (sh, rustc) = (toolchain.shell(ws)?, toolchain.program("rustc"));
     let sysroot = PathBuf::from(cmd!(sh, "{rustc} --print sysroot").read()?);
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));

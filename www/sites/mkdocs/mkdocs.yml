@@ -1,11 +1,14 @@
-# Copy dist/ to docs/zooscope/.
+# Copy dist/ to zooscope/, beside this file.
 site_name: Zooscope in MkDocs
 # Instant navigation needs the site's real address.
 site_url: !ENV [SITE_URL, "http://127.0.0.1:8000/"]
 nav:
   - An election: index.md
   - A write: write.md
+  - A lesson: lesson.md
 
+hooks:
+  - copy_zooscope.py
 extra_javascript:
   - zooscope/zooscope.js
 

@@ -1,6 +1,7 @@
 //! Installs what a machine with only Rust and Node lacks. With nothing missing, each call is cheap.
 
 mod apt;
+pub mod browsers;
 pub mod chromium;
 pub mod npm;
 pub mod python;

@@ -1,4 +1,4 @@
-//! The parts of a Rust toolchain that a minimal one lacks.
+//! The parts of a Rust toolchain that a minimal one lacks, and the oldest toolchain that we support.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -24,26 +24,24 @@ pub fn install_linters(ws: &Workspace) -> Result<()> {
     Ok(())
 }
 
-/// A toolchain that can build for the browser.
-pub enum WasmToolchain {
+pub enum Toolchain {
     /// The one that runs `cargo xtask`.
     Current,
-    /// conda-forge's, for machines where rustup cannot fetch the target.
-    Conda { bin: PathBuf },
+    Other { bin: PathBuf },
 }
 
-impl WasmToolchain {
+impl Toolchain {
     pub fn program(&self, name: &str) -> PathBuf {
         match self {
             Self::Current => name.into(),
-            Self::Conda { bin } => bin.join(name),
+            Self::Other { bin } => bin.join(name),
         }
     }
 
     /// A shell in which this toolchain's Cargo finds its own rustc and clippy.
     pub fn shell(&self, ws: &Workspace) -> Result<Shell> {
         let sh = ws.shell()?;
-        if let Self::Conda { bin } = self {
+        if let Self::Other { bin } = self {
             let path = env::var_os("PATH").unwrap_or_default();
             sh.set_var("PATH", env::join_paths([bin.clone()].into_iter().chain(env::split_paths(&path)))?);
             sh.set_var("CARGO", self.program("cargo"));
@@ -59,27 +57,46 @@ impl WasmToolchain {
     }
 }
 
-pub fn wasm_toolchain(ws: &Workspace) -> Result<WasmToolchain> {
+/// One that can build for the browser. It is conda-forge's where rustup cannot fetch the target.
+pub fn wasm_toolchain(ws: &Workspace) -> Result<Toolchain> {
     let sh = ws.shell()?;
     let prefix = ws.target.join("xtask/conda-rust");
-    let conda = WasmToolchain::Conda { bin: prefix.join("bin") };
-    if WasmToolchain::Current.is_ready(&sh) {
-        return Ok(WasmToolchain::Current);
+    let conda = Toolchain::Other { bin: prefix.join("bin") };
+    if Toolchain::Current.is_ready(&sh) {
+        return Ok(Toolchain::Current);
     }
     if conda.is_ready(&sh) {
         return Ok(conda);
     }
-    if cmd!(sh, "rustup target add {WASM_TARGET}").run().is_ok() && WasmToolchain::Current.is_ready(&sh) {
-        return Ok(WasmToolchain::Current);
+    if cmd!(sh, "rustup target add {WASM_TARGET}").run().is_ok() && Toolchain::Current.is_ready(&sh) {
+        return Ok(Toolchain::Current);
     }
     ensure!(
         which("micromamba").is_ok(),
         "Rust's {WASM_TARGET} target is missing, and `rustup target add {WASM_TARGET}` did not supply it. \
          Install it the way you installed Rust, or put micromamba on PATH to have it fetched from conda-forge"
     );
-    sh.remove_path(&prefix)?;
-    let packages = [format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")];
-    cmd!(sh, "micromamba create --yes --quiet --prefix {prefix} --override-channels -c conda-forge {packages...}")
-        .run()?;
+    conda_create(&sh, &prefix, &[format!("rust={CONDA_RUST}"), format!("rust-std-{WASM_TARGET}={CONDA_RUST}")])?;
     Ok(conda)
+}
+
+/// The `rust-version` of `Cargo.toml`.
+pub fn oldest_toolchain(ws: &Workspace) -> Result<Toolchain> {
+    const VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
+    let sh = ws.shell()?;
+    if which("micromamba").is_ok() {
+        let prefix = ws.target.join(format!("xtask/conda-rust-{VERSION}"));
+        if !prefix.join("bin/cargo").exists() {
+            conda_create(&sh, &prefix, &[format!("rust={VERSION}")])?;
+        }
+        return Ok(Toolchain::Other { bin: prefix.join("bin") });
+    }
+    let sysroot = cmd!(sh, "rustup run --install {VERSION} rustc --print sysroot").read()?;
+    Ok(Toolchain::Other { bin: Path::new(&sysroot).join("bin") })
+}
+
+fn conda_create(sh: &Shell, prefix: &Path, packages: &[String]) -> Result<()> {
+    sh.remove_path(prefix)?;
+    Ok(cmd!(sh, "micromamba create --yes --quiet --prefix {prefix} --override-channels -c conda-forge {packages...}")
+        .run()?)
 }

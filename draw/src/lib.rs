@@ -7,6 +7,8 @@
 pub mod pace;
 #[doc(hidden)]
 pub mod panels;
+#[doc(hidden)]
+pub mod picture;
 mod sequence;
 mod stage;
 mod standalone;

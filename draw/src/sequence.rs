@@ -117,6 +117,17 @@ fn is_boxed(event: &Event) -> bool {
 
 #[component]
 pub fn Sequence(props: &SequenceProps) -> Html {
+    let ((width, height), drawing) = drawing(props);
+    html! {
+        <svg class="sequence" width={px(width)} height={px(height)} viewBox={format!("0 0 {} {}", px(width), px(height))}
+            role="group" aria-label={Phrase::SequenceTab.text()}>
+            { drawing }
+        </svg>
+    }
+}
+
+/// Its size, and what is inside it.
+pub(crate) fn drawing(props: &SequenceProps) -> ((f64, f64), Html) {
     props.language.speak();
     let SequenceProps { hosts, rows, .. } = props;
     let lane = ((props.width - CLOCK_WIDTH) / hosts.len() as f64).clamp(LANE_MIN, LANE_MAX);
@@ -158,14 +169,14 @@ pub fn Sequence(props: &SequenceProps) -> Html {
         };
         html! { <g {class} role="button" tabindex="0" {onclick} {onkeydown}><title>{ &row.title }</title>{ body }</g> }
     });
-    html! {
-        <svg class="sequence" width={px(width)} height={px(height)} viewBox={format!("0 0 {} {}", px(width), px(height))}
-            role="group" aria-label={Phrase::SequenceTab.text()}>
+    let drawing = html! {
+        <>
             <g>{ lifelines.collect::<Html>() }</g>
             <g>{ drawn.collect::<Html>() }</g>
             <g class="hosts">{ names.collect::<Html>() }</g>
-        </svg>
-    }
+        </>
+    };
+    ((width, height), drawing)
 }
 
 fn draw(row: &Row, top: f64, position: usize, x: &dyn Fn(Option<Host>) -> f64, width: f64) -> Vec<Html> {

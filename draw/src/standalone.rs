@@ -1,6 +1,10 @@
 //! A drawing as an SVG file of its own, for slides and print.
 
+use yew::Html;
+
+use crate::picture::markup;
 use crate::stage::geometry::px;
+use crate::stage::text;
 use crate::text::label;
 
 const CAPTION_LINE: f64 = 24.0;
@@ -20,38 +24,41 @@ pub fn standalone(svg: &str, caption: &str, theme: Theme) -> String {
     let (width, height) = view_box.map_or((0.0, 0.0), |(width, height)| (whole(width), whole(height)));
     let class = if svg.contains("class=\"sequence\"") { "sequence" } else { "stage" };
     let drawing = svg.split_once('>').and_then(|(_, rest)| rest.rsplit_once("</svg>")).map_or("", |(inner, _)| inner);
-    let lines = wrap(caption, ((width - 24.0) / COLUMN) as usize);
-    let below = |line: usize| px(height + CAPTION_LINE * (line as f64 + 0.7));
-    let words: String = lines
-        .iter()
-        .enumerate()
-        .map(|(index, line)| {
-            format!(
-                "<text class=\"caption\" x=\"{}\" y=\"{}\">{}</text>",
-                px(width / 2.0),
-                below(index),
-                html_escape::encode_text(line)
-            )
-        })
-        .collect();
-    let (width, height, style) =
-        (px(width), if lines.is_empty() { px(height) } else { below(lines.len()) }, style(theme));
-    let document = format!(
+    let lines = wrap(caption, width);
+    let words = markup::write(&self::caption(&lines, width, height).collect());
+    let body = format!("<g class=\"{class}\">{drawing}</g>{words}");
+    document((width, height + caption_height(lines.len())), Some(theme), &body)
+}
+
+pub(crate) fn caption(lines: &[String], width: f64, top: f64) -> impl Iterator<Item = Html> {
+    let line = move |(index, line)| text("caption", width / 2.0, top + CAPTION_LINE * (index as f64 + 0.7), line);
+    lines.iter().enumerate().map(line)
+}
+
+pub(crate) fn caption_height(lines: usize) -> f64 {
+    if lines == 0 { 0.0 } else { CAPTION_LINE * (lines as f64 + 0.7) }
+}
+
+pub(crate) fn document((width, height): (f64, f64), theme: Option<Theme>, body: &str) -> String {
+    let (width, height, style) = (px(width), px(height), style(theme));
+    as_xml(&format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\
-         <style>{style}</style><rect class=\"paper\" width=\"{width}\" height=\"{height}\"/><g class=\"{class}\">{drawing}</g>{words}</svg>\n"
-    );
-    // XML has no way to write these, and a user's data may have them.
+         <style>{style}</style><rect class=\"paper\" width=\"{width}\" height=\"{height}\"/>{body}</svg>\n"
+    ))
+}
+
+/// XML has no way to write these characters, and a user's data may have them.
+pub(crate) fn as_xml(document: &str) -> String {
     document.replace(|c: char| (c < ' ' && c != '\n') || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }
 
-/// Slide programs know no CSS variables, so each is replaced by its value.
-fn style(theme: Theme) -> String {
-    let mut style = [
-        include_str!("stage.css"),
-        include_str!("sequence.css"),
-        ".paper { fill: var(--panel); } .caption { font: 16px var(--sans); text-anchor: middle; fill: var(--text); }",
-    ]
-    .concat();
+/// With no theme, that of the page or the reader. Slide programs know no CSS variables, so each is replaced by its value.
+pub(crate) fn style(theme: Option<Theme>) -> String {
+    let Some(theme) = theme else {
+        let [light, dark] = [Theme::Light, Theme::Dark].map(|theme| style(Some(theme)));
+        return format!("{light}@media (prefers-color-scheme: dark) {{\n{dark}}}\n");
+    };
+    let mut style = [include_str!("stage.css"), include_str!("sequence.css"), include_str!("picture.css")].concat();
     for (name, value) in include_str!("theme.css").lines().filter_map(|line| line.trim().split_once(": ")) {
         let value = value.split_once(", ").and_then(|(_, own)| own.strip_suffix(");")).unwrap_or_default();
         let colours = value.split_once("light-dark(").and_then(|(_, pair)| pair.trim_end_matches(')').split_once(", "));
@@ -68,7 +75,8 @@ fn whole(number: &str) -> f64 {
 }
 
 /// Breaks after spaces, and after any Chinese character that no punctuation follows.
-fn wrap(text: &str, columns: usize) -> Vec<String> {
+pub(crate) fn wrap(text: &str, width: f64) -> Vec<String> {
+    let columns = ((width - 24.0) / COLUMN) as usize;
     let (mut lines, mut word) = (Vec::<String>::new(), String::new());
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {

@@ -9,8 +9,6 @@ use zooscope_core::event::{Event, Scene};
 use zooscope_core::scenario::Detail;
 use zooscope_core::{Step, Timeline};
 
-use crate::text::Text;
-
 pub const REAL_TIME: f64 = 1_000.0;
 const HOP_RATE: f64 = 2_000.0 / 700.0;
 
@@ -45,11 +43,11 @@ pub fn natural_rate(timeline: &Timeline, detail: Detail) -> f64 {
 }
 
 /// For how many milliseconds a step's caption should stand.
-pub fn reading_time(step: &Step, caption: &Text) -> f64 {
+pub fn reading_time(step: &Step, caption: &str) -> f64 {
     let per_character = match step.note.event {
         // These are new to every reader, and the picture does not say them.
         Event::Scene(Scene::Said(_)) | Event::Violation(_) => 50.0,
         _ => 28.0,
     };
-    500.0 + per_character * caption.to_string().chars().count().min(200) as f64
+    500.0 + per_character * caption.chars().count().min(200) as f64
 }

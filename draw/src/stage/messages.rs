@@ -124,6 +124,31 @@ pub fn draw(flights: &[Flight], props: &StageProps) -> Html {
     }
 }
 
+/// The attribute by which an animation knows a message from frame to frame.
+pub const SERIAL: &str = "data-serial";
+
+/// Each part has its place in one attribute, and is otherwise the same in every frame. Pings are left out.
+pub fn movable(flights: &[Flight], _: &StageProps) -> Html {
+    let (mut trails, mut heads, mut pills) = (Vec::new(), Vec::new(), Vec::new());
+    for flight in flights.iter().filter(|flight| flight.message.kind != Some(MessageKind::Ping)) {
+        let (class, serial) = (flight.class(), flight.message.serial.to_string());
+        let moved = |at: Point, parts: Html| {
+            html! { <g class={class.clone()} data-serial={serial.clone()} transform={at.translate()}>{ parts }</g> }
+        };
+        let Some(nose) = flight.nose() else {
+            heads.push(moved(flight.at(), path("dot", "M0 0h0".to_owned())));
+            continue;
+        };
+        let (trail, dashes) = (path("trail", flight.way.outline(flight.way.length())), point(nose, 9_999.0).pair());
+        trails.push(html! { <g class={class.clone()} data-serial={serial.clone()} stroke-dasharray={dashes}>{ trail }</g> });
+        let (base, unit) = flight.way.at(nose);
+        heads.push(moved(base, flight.head(Point::default(), unit, base).into_iter().collect()));
+        let pill = |place: Rect| moved(place.centre, flight.words.draw(Rect { centre: Point::default(), ..place }));
+        pills.extend(flight.label().map(pill));
+    }
+    [trails, heads, pills].into_iter().map(|parts| group(Classes::new(), parts)).collect()
+}
+
 /// One path for each colour, since a large election has a hundred of them.
 fn dots(flights: &[Flight]) -> Html {
     let mut paths: Vec<(Classes, String)> = Vec::new();
@@ -227,23 +252,32 @@ impl Flight<'_> {
         )
     }
 
+    /// How far along its arrowhead begins, if it has one.
+    fn nose(&self) -> Option<f64> {
+        match self.look {
+            Look::Dot => None,
+            Look::OnLink(_, nose) => Some(nose),
+            Look::Arrow | Look::Beside(_) => Some(self.along - 4.0),
+        }
+    }
+
     /// The way that it has come and an arrowhead.
     fn trail(&self) -> Option<Html> {
-        let nose = match self.look {
-            Look::Dot => return None,
-            Look::OnLink(_, nose) => nose,
-            Look::Arrow | Look::Beside(_) => self.along - 4.0,
-        };
+        let nose = self.nose()?;
         let (base, unit) = self.way.at(nose);
-        let (tip, wing) = (base + unit * 9.0, unit.across() * 4.5);
-        let mut parts = vec![
-            path("trail", self.way.outline(nose)),
-            path("head", format!("M{}L{}L{}Z", tip.pair(), (base + wing).pair(), (base - wing).pair())),
-        ];
-        if let Look::Beside(place) = self.look {
-            parts.push(path("tether", format!("M{}L{}", base.pair(), place.centre.pair())));
-        }
+        let mut parts = self.head(base, unit, Point::default());
+        parts.insert(0, path("trail", self.way.outline(nose)));
         Some(group(self.class(), parts))
+    }
+
+    /// With a line to a label that is beside the link. `base` is measured from `origin`.
+    fn head(&self, base: Point, unit: Point, origin: Point) -> Vec<Html> {
+        let (tip, wing) = (base + unit * 9.0, unit.across() * 4.5);
+        let mut parts = vec![path("head", format!("M{}L{}L{}Z", tip.pair(), (base + wing).pair(), (base - wing).pair()))];
+        if let Look::Beside(place) = self.look {
+            parts.push(path("tether", format!("M{}L{}", base.pair(), (place.centre - origin).pair())));
+        }
+        parts
     }
 
     fn label(&self) -> Option<Rect> {

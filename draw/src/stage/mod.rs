@@ -5,7 +5,7 @@ mod client;
 mod comparison;
 pub(crate) mod geometry;
 mod layout;
-mod lettering;
+pub(crate) mod lettering;
 mod links;
 mod log;
 mod marks;
@@ -36,7 +36,7 @@ use crate::stage::messages::Flight;
 use crate::stage::tally::Tally;
 use crate::text::{Language, Phrase, label};
 
-pub(crate) use messages::tone;
+pub(crate) use messages::{SERIAL, tone};
 
 /// What can be picked for a closer look.
 #[derive(Clone, Debug, PartialEq)]
@@ -148,11 +148,43 @@ impl Frame<'_> {
 #[hook]
 fn use_stage(props: &StageProps, inside: &Inside) -> Html {
     let cache = use_mut_ref(|| Cache::new(quiet::kept));
-    draw(props, inside, &mut cache.borrow_mut(), messages::draw)
+    let ((width, height), drawing) = draw(props, inside, &mut cache.borrow_mut(), messages::draw);
+    html! {
+        <svg class="stage" viewBox={format!("0 0 {} {}", px(width), px(height))} role="group" aria-label={Phrase::StageTitle.text()}>
+            { drawing }
+        </svg>
+    }
 }
 
-/// It uses no hooks, so that a picture can be drawn with no renderer.
-fn draw(props: &StageProps, inside: &Inside, cache: &mut Cache, messages: fn(&[Flight], &StageProps) -> Html) -> Html {
+/// Draws the stage with no renderer, for a picture.
+pub(crate) struct Canvas(Cache);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Messages {
+    Still,
+    Movable,
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self(Cache::new(|html| html))
+    }
+}
+
+impl Canvas {
+    pub fn draw(&mut self, props: &StageProps, inside: &Inside, how: Messages) -> ((f64, f64), Html) {
+        let messages: DrawMessages = match how {
+            Messages::Still => messages::draw,
+            Messages::Movable => messages::movable,
+        };
+        draw(props, inside, &mut self.0, messages)
+    }
+}
+
+type DrawMessages = fn(&[Flight], &StageProps) -> Html;
+
+/// The stage's size, and what is inside it.
+fn draw(props: &StageProps, inside: &Inside, cache: &mut Cache, messages: DrawMessages) -> ((f64, f64), Html) {
     let (view, contents, note) = (&*props.view, &*inside.contents, &props.step.note);
     props.language.speak();
     let recipe =
@@ -202,17 +234,17 @@ fn draw(props: &StageProps, inside: &Inside, cache: &mut Cache, messages: fn(&[F
 
     let cards = hosts(view).zip(&quiet.cards).filter(|(host, _)| !is_closed || host.server().is_none());
     let cards = cards.map(|(host, folded)| folded.clone().unwrap_or_else(|| (cache.keep)(card(&frame, host))));
-    html! {
-        <svg class="stage" viewBox={format!("0 0 {} {}", px(layout.bounds.width), px(layout.bounds.height))}
-            role="group" aria-label={Phrase::StageTitle.text()}>
+    let drawing = html! {
+        <>
             <g>{ wall.as_deref().map(wall::draw) }</g>
             <g>{ quiet.links.clone() }</g>
             <g>{ messages(&messages::place(&frame, obstacles, wall.as_deref().unwrap_or_default()), props) }</g>
             <g>{ plate }</g>
             <g>{ recipe.zip(layout.strip).map(|(recipe, place)| strip::draw(recipe, &frame, place)) }</g>
             <g>{ is_closed.then(|| server::ensemble(&frame)) }{ cards.collect::<Html>() }</g>
-        </svg>
-    }
+        </>
+    };
+    ((layout.bounds.width, layout.bounds.height), drawing)
 }
 
 fn hosts(view: &View) -> impl Iterator<Item = Host> {

@@ -344,6 +344,6 @@ impl Player {
         {
             self.sandbox.furthest = self.sandbox.furthest.max(self.told);
         }
-        self.unread = reading_time(self.told().1, &self.caption());
+        self.unread = reading_time(self.told().1, &self.caption().to_string());
     }
 }

@@ -1,6 +1,7 @@
 //! The `zooscope` command.
 
 mod chaos;
+mod posters;
 mod progress;
 mod render;
 
@@ -52,7 +53,7 @@ enum Command {
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
     },
-    /// Print the last moment as a standalone SVG
+    /// Draw a moment, an animation or the key steps, as SVG, PNG or GIF
     Render {
         /// A scenario, or `-` for standard input
         file: PathBuf,
@@ -61,6 +62,11 @@ enum Command {
         seed: Option<u64>,
         #[command(flatten)]
         options: render::Options,
+    },
+    /// Give every figure in a built site's pages a poster, so that it loads only when touched
+    Posters {
+        /// The folder of HTML that a site's generator has written. Its pages are changed in place
+        site: PathBuf,
     },
     /// Inject random faults under every check; on a failure, print a shrunk scenario
     Chaos {
@@ -89,20 +95,18 @@ fn main() -> ExitCode {
             statuses.max().unwrap_or(Status::Fine)
         }
         Command::Render { file, seed, options } => run(&file, seed, Transcript::Dropped, |scenario, _| {
-            let svg = render::svg(scenario, &options);
+            let written = render::write(scenario, &options);
             // Diagnostics are in English, whatever the drawing is in.
             Language::English.speak();
-            match svg {
-                Ok(svg) => {
-                    print(&svg);
-                    Status::Fine
-                }
+            match written {
+                Ok(()) => Status::Fine,
                 Err(problem) => {
-                    eprintln!("error: {}: {problem}", file.display());
+                    eprintln!("error: {}: {problem:#}", file.display());
                     Status::BadInput
                 }
             }
         }),
+        Command::Posters { site } => posters::run(&site),
         Command::Chaos { seeds, rule } => chaos::run(seeds, rule),
     };
     ExitCode::from(status as u8)

@@ -76,12 +76,17 @@ mod app {
         _ = element.focus_with_options(&options);
     }
 
-    pub fn download(name: &str, media_type: &str, text: &str) {
-        let options = BlobPropertyBag::new();
+    /// The address holds the bytes until it is revoked.
+    pub fn address_of(media_type: &str, bytes: &[u8]) -> String {
+        let (options, parts) = (BlobPropertyBag::new(), js_sys::Array::of1(&js_sys::Uint8Array::from(bytes)));
         options.set_type(media_type);
-        let blob = Blob::new_with_str_sequence_and_options(&js_sys::Array::of1(&text.into()), &options).unwrap_throw();
+        let blob = Blob::new_with_u8_array_sequence_and_options(&parts, &options).unwrap_throw();
+        Url::create_object_url_with_blob(&blob).unwrap_throw()
+    }
+
+    pub fn download(name: &str, media_type: &str, bytes: &[u8]) {
         let anchor: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
-        anchor.set_href(&Url::create_object_url_with_blob(&blob).unwrap_throw());
+        anchor.set_href(&address_of(media_type, bytes));
         anchor.set_download(name);
         anchor.click();
         Url::revoke_object_url(&anchor.href()).unwrap_throw();

@@ -57,7 +57,12 @@ pub fn Theatre(props: &TheatreProps) -> Html {
     let size = use_size(room.clone());
     let player = driver.player();
     let markers = use_memo(
-        (player.first_step()..player.timeline().step_count(), Rc::as_ptr(player.timeline().run().scenario()), player.language(), size),
+        (
+            player.first_step()..player.timeline().step_count(),
+            Rc::as_ptr(player.timeline().run().scenario()),
+            player.language(),
+            size,
+        ),
         |_| controls::markers(&player, size),
     );
 

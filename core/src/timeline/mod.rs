@@ -212,9 +212,7 @@ impl Timeline {
 
     /// The latest step at a mark that has been explored.
     pub fn step_at(&self, mark: &str) -> Option<usize> {
-        let is_it = |aside: &Note| matches!(&aside.event, Event::Scene(Scene::Marked(name)) if **name == *mark);
-        let (tick, _) = (0..).map_while(|index| self.asides.get(index)).find(|(_, aside)| is_it(aside))?;
-        self.steps.count_to(*tick).checked_sub(1)
+        self.steps.count_to(self.tick_of(mark)?).checked_sub(1)
     }
 
     /// Whether the newest tree that any running server has served has this node.

@@ -56,7 +56,8 @@ impl Animation {
         while self.advance() {}
         let (clock, ending) = (Clock(self.film.progress().1), markup::write(&self.film.frame(Messages::Still)));
         let (width, height) = (px(self.film.painter.width()), self.film.painter.height());
-        let (story, parts) = (self.film.captions.join("\n"), self.layer.write(std::slice::from_ref(&(0..clock.0)), clock));
+        let (story, parts) =
+            (self.film.captions.join("\n"), self.layer.write(std::slice::from_ref(&(0..clock.0)), clock));
         self.film.painter.document(&format!(
             "<desc>{story}</desc><style>{AT_REST}</style>{ending}\
              <g class=\"film\"><g display=\"none\"><set attributeName=\"display\" to=\"inline\"/>\
@@ -162,9 +163,12 @@ impl Clock {
         let (first, last) = (keys[0], keys[keys.len() - 1]);
         let (lead, tail) = ((first.0 > 0).then_some((0, first.1)), (last.0 < self.0).then_some((self.0, last.1)));
         let keys = lead.into_iter().chain(keys).chain(tail);
-        let keys: Vec<_> = keys.map(|(frame, at)| (frame, format!("{} {}", at.x.round().max(0.0), at.y.round()))).collect();
+        let keys: Vec<_> =
+            keys.map(|(frame, at)| (frame, format!("{} {}", at.x.round().max(0.0), at.y.round()))).collect();
         match name {
-            "transform" => format!("<animateTransform attributeName=\"transform\" type=\"translate\" {}/>", self.timing(&keys)),
+            "transform" => {
+                format!("<animateTransform attributeName=\"transform\" type=\"translate\" {}/>", self.timing(&keys))
+            }
             _ => format!("<animate attributeName=\"{name}\" {}/>", self.timing(&keys)),
         }
     }

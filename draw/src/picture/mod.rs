@@ -1,6 +1,7 @@
 //! Pictures that need no script: one moment, key steps side by side, a poster, or the whole run in motion.
 
 mod animation;
+mod gif;
 pub(crate) mod markup;
 mod painter;
 mod panels;
@@ -11,20 +12,23 @@ use std::fmt;
 use std::rc::Rc;
 
 use yew::prelude::*;
-use zooscope_core::Timeline;
 use zooscope_core::scenario::Detail;
+use zooscope_core::{Host, Path, Timeline};
 
 pub use animation::Animation;
+pub use gif::Gif;
 pub use playback::{FRAME_MILLIS, Film, Rehearsal};
-pub use strip::strip;
+pub use strip::{STRIP_WIDTH, strip};
 
 use crate::panels::Panel;
 use crate::picture::painter::Painter;
 use crate::stage::geometry::px;
-use crate::standalone::{document, style};
+use crate::standalone::{as_xml, document, style};
 use crate::text::{Language, Phrase};
 use crate::{Row, SequenceProps, Theme, fill, sequence};
 
+/// A PNG has this many pixels to each of the drawing's, to be sharp in print.
+pub const PNG_SCALE: f32 = 2.0;
 /// A diagram of more steps is of no use on a page.
 const SEQUENCE_STEPS_MAX: usize = 2_000;
 /// Below this width a figure's stage is taller than it is wide.
@@ -39,13 +43,21 @@ pub struct Look {
     pub language: Language,
     /// `None` leaves it to the scenario.
     pub detail: Option<Detail>,
+    pub pinned: Option<Path>,
     pub panels: Vec<Panel>,
 }
 
 impl Look {
     pub fn of_width(width: f64) -> Self {
         let size = (width, if width < NARROW { 520.0 } else { (width * 0.5).max(400.0) });
-        Self { size, theme: Some(Theme::Light), language: Language::English, detail: None, panels: Vec::new() }
+        Self {
+            size,
+            theme: Some(Theme::Light),
+            language: Language::English,
+            detail: None,
+            pinned: None,
+            panels: Vec::new(),
+        }
     }
 
     fn detail(&self, timeline: &Timeline) -> Detail {
@@ -103,7 +115,8 @@ pub fn still(timeline: &Timeline, look: &Look) -> String {
 
 /// What a figure opens with, laid out as the figure is at whatever width the picture is shown.
 pub fn poster(timeline: &mut Timeline, look: &Look) -> String {
-    const SWITCH: &str = ".tall { display: none; } @media (max-width: 559px) { .tall { display: inline; } .wide { display: none; } }";
+    const SWITCH: &str =
+        ".tall { display: none; } @media (max-width: 559px) { .tall { display: inline; } .wide { display: none; } }";
     rewind(timeline);
     let drawings = [("wide", (760.0, 400.0)), ("tall", (360.0, 510.0))].map(|(class, size)| {
         let mut painter = Painter::fitted(timeline, &Look { size, panels: Vec::new(), ..look.clone() });
@@ -111,9 +124,7 @@ pub fn poster(timeline: &mut Timeline, look: &Look) -> String {
         html! { <svg {class} viewBox={view_box} preserveAspectRatio="xMidYMin">{ painter.still(timeline) }</svg> }
     });
     let (style, drawings) = (style(look.theme), markup::write(&drawings.into_iter().collect()));
-    crate::standalone::as_xml(&format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\"><style>{style}{SWITCH}</style>{drawings}</svg>\n"
-    ))
+    as_xml(&format!("<svg xmlns=\"http://www.w3.org/2000/svg\"><style>{style}{SWITCH}</style>{drawings}</svg>\n"))
 }
 
 /// The messages from `mark start` to the moment shown.
@@ -141,12 +152,7 @@ fn latest_sendings(timeline: &Timeline) -> usize {
     steps.rposition(|step| !step.sent().is_empty() && step.sent().start <= oldest).unwrap_or(timeline.position())
 }
 
-fn diagram_of(
-    hosts: Rc<[(zooscope_core::Host, String)]>,
-    rows: Vec<Row>,
-    timeline: &Timeline,
-    look: &Look,
-) -> ((f64, f64), Html) {
+fn diagram_of(hosts: Rc<[(Host, String)]>, rows: Vec<Row>, timeline: &Timeline, look: &Look) -> ((f64, f64), Html) {
     let (position, width, language) = (timeline.position(), look.size.0, look.language);
     let props =
         SequenceProps { hosts, rows: rows.into(), position, width, language, traced: Rc::from([]), on_step: None };

@@ -57,7 +57,7 @@ impl Painter {
     }
 
     pub fn height(&self) -> f64 {
-        self.panels_top() + self.panels_height
+        (self.panels_top() + self.panels_height).ceil()
     }
 
     pub fn document(&self, body: &str) -> String {
@@ -97,7 +97,8 @@ impl Painter {
         language.speak();
         let step = timeline.step(told).expect("a step that is told has been explored").clone();
         let view = Rc::new(timeline.view());
-        let inside = Inside::new(Rc::new(timeline.contents(&view, None)), self.look.detail(timeline));
+        let inside =
+            Inside::new(Rc::new(timeline.contents(&view, self.look.pinned.as_ref())), self.look.detail(timeline));
         let time = time.max(timeline.time().0 as f64);
         let props =
             StageProps { view, step, time, size, language, selected: None, pointed: Rc::from([]), on_select: None };
@@ -109,5 +110,5 @@ impl Painter {
 pub fn words(timeline: &Timeline, told: usize, look: &Look) -> String {
     look.language.speak();
     let note = &timeline.step(told).expect("a step that is told has been explored").note;
-    caption_at(look.detail(timeline), note, &timeline.contents(&timeline.view(), None)).to_string()
+    caption_at(look.detail(timeline), note, &timeline.contents(&timeline.view(), look.pinned.as_ref())).to_string()
 }

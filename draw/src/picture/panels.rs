@@ -1,7 +1,7 @@
 //! The panels of a picture. They say what the page's panels say, as lines of words and boxes.
 
 use yew::prelude::*;
-use zooscope_core::view::View;
+use zooscope_core::view::{TreeRow, View};
 use zooscope_core::{Host, Timeline};
 
 use crate::panels::{Panel, logs, output, recipes, tree};
@@ -60,7 +60,8 @@ pub fn draw(timeline: &Timeline, told: usize, look: &Look, width: f64, rows: Opt
         let all: Vec<Vec<Line>> = band.iter().map(|&panel| lines(panel, timeline, told, &view, room)).collect();
         parts.push(rule(top));
         for (index, lines) in all.iter().enumerate() {
-            let (transform, drawn) = (point(each * index as f64 + MARGIN, top + 6.0).translate(), lines.iter().zip(0..));
+            let (transform, drawn) =
+                (point(each * index as f64 + MARGIN, top + 6.0).translate(), lines.iter().zip(0..));
             parts.push(html! { <g class="listing" {transform}>{ for drawn.map(|(line, row)| draw_line(line, row, room.0)) }</g> });
         }
         let used = if rows.is_some() { most } else { all.iter().map(Vec::len).max().unwrap_or_default() };
@@ -71,7 +72,9 @@ pub fn draw(timeline: &Timeline, told: usize, look: &Look, width: f64, rows: Opt
         let ((own_width, height), drawing) = diagram(timeline, look, most);
         let scale = (width / own_width).min(1.0);
         parts.push(rule(top));
-        parts.push(html! { <g transform={format!("{} scale({scale:.3})", point(0.0, top + 6.0).translate())}>{ drawing }</g> });
+        parts.push(
+            html! { <g transform={format!("{} scale({scale:.3})", point(0.0, top + 6.0).translate())}>{ drawing }</g> },
+        );
         top += rows.map_or(height, Row::top) + 14.0;
     }
     (top, parts.into_iter().collect())
@@ -79,12 +82,14 @@ pub fn draw(timeline: &Timeline, told: usize, look: &Look, width: f64, rows: Opt
 
 fn diagram(timeline: &Timeline, look: &Look, most: usize) -> ((f64, f64), Html) {
     let end = timeline.position() + 1;
-    let first = timeline.step_at("start").filter(|&start| start < end).unwrap_or(0).max(end.saturating_sub(STEPS_SEARCHED));
+    let first =
+        timeline.step_at("start").filter(|&start| start < end).unwrap_or(0).max(end.saturating_sub(STEPS_SEARCHED));
     let mut rows = Row::all(timeline, first..end);
     rows.drain(..rows.len().saturating_sub(most));
     let view = timeline.view();
     // Everyone, so that no lifeline moves.
-    let hosts = view.clients.iter().map(|client| Host::from(client.id)).chain(view.servers.iter().map(|it| it.id.into()));
+    let hosts =
+        view.clients.iter().map(|client| Host::from(client.id)).chain(view.servers.iter().map(|it| it.id.into()));
     diagram_of(hosts.map(|host| (host, timeline.names().of(host))).collect(), rows, timeline, look)
 }
 
@@ -95,7 +100,7 @@ fn lines(panel: Panel, timeline: &Timeline, told: usize, view: &View, (width, ro
         Panel::Tree => {
             let server = tree::most_telling(view, timeline.step(told).expect("a step that is told has been explored"));
             heading = format!("{} {server}", Phrase::TreeTitle);
-            let line = |row| {
+            let line = |row: &TreeRow| {
                 let (class, words) = tree::row(row, &tree::people(row, timeline.names()));
                 cells(&markup::nodes(&words), &class)
             };
@@ -125,7 +130,8 @@ fn lines(panel: Panel, timeline: &Timeline, told: usize, view: &View, (width, ro
 fn log_lines(timeline: &Timeline, view: &View, width: f64) -> Vec<Line> {
     let table = timeline.logs((((width - SERVER_WIDTH) / ENTRY_WIDTH) as usize).max(1));
     let first = |words: String| Cell { width: Some(SERVER_WIDTH), ..Cell::plain("", words) };
-    let zxids = table.columns.iter().map(|column| Cell { width: Some(ENTRY_WIDTH), ..Cell::plain("quiet", column.txn.zxid) });
+    let zxids =
+        table.columns.iter().map(|column| Cell { width: Some(ENTRY_WIDTH), ..Cell::plain("quiet", column.txn.zxid) });
     let rows = view.servers.iter().rev().map(|server| {
         let entries = table.columns.iter().map(|column| {
             let (class, words) = logs::entry(column, server.id, timeline.names()).unwrap_or_default();
@@ -176,8 +182,10 @@ fn draw_line(line: &Line, row: u32, width: f64) -> Html {
     let cells = line.iter().map_while(|cell| {
         let (x, room) = (left, cell.width().min(width - left + 6.0) - 6.0);
         left += cell.width();
-        let words = label::shorten(&cell.words, ((room - 2.0 * cell.padding()) / Font::Mono.width("m") + 0.01) as usize);
-        let words = if Font::Mono.width(&cell.words) <= room - 2.0 * cell.padding() + 0.1 { cell.words.clone() } else { words };
+        let words =
+            label::shorten(&cell.words, ((room - 2.0 * cell.padding()) / Font::Mono.width("m") + 0.01) as usize);
+        let words =
+            if Font::Mono.width(&cell.words) <= room - 2.0 * cell.padding() + 0.1 { cell.words.clone() } else { words };
         // Not every program keeps a text's leading spaces.
         let indent = Font::Mono.width(&words) - Font::Mono.width(words.trim_start());
         let frame = cell.is_boxed.then(|| rect("", Rect::new(point(x + room / 2.0, middle), room, ROW - 4.0), 5.0));

@@ -148,6 +148,11 @@ impl Film {
         (self.shown, self.frames)
     }
 
+    /// In whole pixels.
+    pub fn size(&self) -> (u32, u32) {
+        (self.painter.width() as u32, self.painter.height() as u32)
+    }
+
     /// The next frame, as a file of its own.
     pub fn next_svg(&mut self) -> Option<String> {
         let frame = markup::write(&self.next_frame(Messages::Still)?);

@@ -1,8 +1,8 @@
 //! A run's key steps side by side, numbered, for print.
 
 use yew::prelude::*;
-use zooscope_core::event::{Event, Scene};
 use zooscope_core::Timeline;
+use zooscope_core::event::{Event, Scene};
 
 use crate::pace;
 use crate::picture::painter::{Painter, words};
@@ -12,6 +12,8 @@ use crate::stage::{circle, rect, text};
 use crate::standalone::document;
 use crate::text::landmark;
 
+/// Of one stage.
+pub const STRIP_WIDTH: f64 = 600.0;
 const STEPS_MAX: usize = 6;
 const COLUMNS: usize = 2;
 const GAP: f64 = 12.0;
@@ -32,7 +34,8 @@ pub fn strip(timeline: &mut Timeline, until: Option<&str>, look: &Look) -> Resul
         painter.make_room_for(&words(timeline, step, look));
     }
     let (width, height) = (painter.width(), HEADING + painter.height());
-    let corner = |column: usize, row: usize| point(GAP + (width + GAP) * column as f64, GAP + (height + GAP) * row as f64);
+    let corner =
+        |column: usize, row: usize| point(GAP + (width + GAP) * column as f64, GAP + (height + GAP) * row as f64);
     let cells = steps.iter().enumerate().map(|(index, &step)| {
         timeline.seek_step(step);
         html! {
@@ -44,7 +47,8 @@ pub fn strip(timeline: &mut Timeline, until: Option<&str>, look: &Look) -> Resul
             </g>
         }
     });
-    let (body, size) = (markup::write(&cells.collect()), corner(steps.len().min(COLUMNS), steps.len().div_ceil(COLUMNS)));
+    let (body, size) =
+        (markup::write(&cells.collect()), corner(steps.len().min(COLUMNS), steps.len().div_ceil(COLUMNS)));
     Ok(document((size.x, size.y), look.theme, &body))
 }
 

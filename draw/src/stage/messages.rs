@@ -140,7 +140,9 @@ pub fn movable(flights: &[Flight], _: &StageProps) -> Html {
             continue;
         };
         let (trail, dashes) = (path("trail", flight.way.outline(flight.way.length())), point(nose, 9_999.0).pair());
-        trails.push(html! { <g class={class.clone()} data-serial={serial.clone()} stroke-dasharray={dashes}>{ trail }</g> });
+        trails.push(
+            html! { <g class={class.clone()} data-serial={serial.clone()} stroke-dasharray={dashes}>{ trail }</g> },
+        );
         let (base, unit) = flight.way.at(nose);
         heads.push(moved(base, flight.head(Point::default(), unit, base).into_iter().collect()));
         let pill = |place: Rect| moved(place.centre, flight.words.draw(Rect { centre: Point::default(), ..place }));
@@ -273,7 +275,8 @@ impl Flight<'_> {
     /// With a line to a label that is beside the link. `base` is measured from `origin`.
     fn head(&self, base: Point, unit: Point, origin: Point) -> Vec<Html> {
         let (tip, wing) = (base + unit * 9.0, unit.across() * 4.5);
-        let mut parts = vec![path("head", format!("M{}L{}L{}Z", tip.pair(), (base + wing).pair(), (base - wing).pair()))];
+        let mut parts =
+            vec![path("head", format!("M{}L{}L{}Z", tip.pair(), (base + wing).pair(), (base - wing).pair()))];
         if let Look::Beside(place) = self.look {
             parts.push(path("tether", format!("M{}L{}", base.pair(), (place.centre - origin).pair())));
         }

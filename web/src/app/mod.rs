@@ -7,6 +7,7 @@ mod console;
 mod course;
 mod embed;
 mod examples;
+mod export;
 mod goto;
 mod guide;
 mod header;
@@ -14,6 +15,7 @@ mod inspector;
 mod partition;
 mod presenter;
 mod pseudocode;
+mod raster;
 mod records;
 mod route;
 mod setup;
@@ -143,6 +145,7 @@ fn sheet(panel: &PanelProps) -> Option<Html> {
         Side::Partition(_) => html! { <partition::Partition ..panel.clone() /> },
         Side::Setup => html! { <setup::Setup ..panel.clone() /> },
         Side::Share(_) => html! { <share::Share ..panel.clone() /> },
+        Side::Export => html! { <export::Export ..panel.clone() /> },
         Side::Embed => html! { <embed::Embed ..panel.clone() /> },
     })
 }

@@ -42,6 +42,8 @@ pub enum Side {
     Share(u32),
     #[cfg(feature = "app")]
     Embed,
+    #[cfg(feature = "app")]
+    Export,
 }
 
 impl PanelProps {

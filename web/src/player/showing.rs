@@ -65,6 +65,12 @@ impl Player {
         self.revision += 1;
     }
 
+    /// The viewer's own level of detail and path.
+    #[cfg(feature = "app")]
+    pub fn chosen(&self) -> (Option<Detail>, Option<Path>) {
+        (self.showing.detail, self.showing.pinned.clone())
+    }
+
     pub fn contents(&self, view: &View) -> Contents {
         self.timeline.contents(view, self.showing.pinned.as_ref())
     }

@@ -27,7 +27,9 @@ pub fn install_linters(ws: &Workspace) -> Result<()> {
 pub enum Toolchain {
     /// The one that runs `cargo xtask`.
     Current,
-    Other { bin: PathBuf },
+    Other {
+        bin: PathBuf,
+    },
 }
 
 impl Toolchain {

@@ -59,7 +59,7 @@ pub fn Index(IndexProps { driver, language, go }: &IndexProps) -> Html {
     });
 
     let json = progress.to_json();
-    let export = move |_| browser::download("zooscope-progress.json", "application/json", &json);
+    let export = move |_| browser::download("zooscope-progress.json", "application/json", json.as_bytes());
     let reset = {
         let stored = stored.setter();
         move |_| {

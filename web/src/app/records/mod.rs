@@ -5,17 +5,14 @@ mod guess;
 mod hand;
 mod scenario;
 
-use wasm_bindgen::prelude::*;
-use web_sys::XmlSerializer;
 use yew::prelude::*;
 use zooscope_draw::text::Phrase;
-use zooscope_draw::{Theme, standalone};
 
+use crate::app::address;
 use crate::app::inspector::use_traced;
-use crate::app::{address, header};
 use crate::browser;
-use crate::driver::Driver;
-use crate::panels::{PanelProps, logs, sequence, tab};
+use crate::panels::{PanelProps, Side, logs, sequence, tab};
+use crate::player::Player;
 use crate::theatre::use_size;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,9 +55,12 @@ pub fn Records(props: &PanelProps) -> Html {
         Tab::Scenario => html! { <scenario::Editor ..props.clone() /> },
     });
     let tabs = TABS.map(|(which, name)| tab(name, open == Some(which), choose.reform(move |_| Some(which))));
-    let export = |name: Phrase, selector: &'static str| {
-        let driver = driver.clone();
-        html! { <button class="link" onclick={move |_| export(&driver, selector)}>{ "↓ " }{ name.text() }</button> }
+    let export = {
+        let (driver, open) = (driver.clone(), props.open::<MouseEvent>(Side::Export));
+        move |event| {
+            driver.change(Player::pause);
+            open.emit(event);
+        }
     };
     let size = match open {
         None => "folded",
@@ -75,8 +75,7 @@ pub fn Records(props: &PanelProps) -> Html {
             <div class="heading">
                 <div role="tablist">{ for tabs }</div>
                 <div class="exports">
-                    { (open == Some(Tab::Sequence)).then(|| export(Phrase::ExportSequence, ".whole .sequence")) }
-                    { export(Phrase::ExportStage, ".stage") }
+                    <button class="link" onclick={export}>{ Phrase::Export.text() }</button>
                     { open.map(|_| html! { <button class="link" onclick={fold}>{ Phrase::Fold.text() }</button> }) }
                 </div>
             </div>
@@ -84,16 +83,4 @@ pub fn Records(props: &PanelProps) -> Html {
             { (open == Some(Tab::Logs)).then(|| html! { <p class="key">{ Phrase::LogsKey.text() }</p> }) }
         </section>
     }
-}
-
-fn export(driver: &Driver, selector: &str) {
-    let Some(svg) = driver.host().shadow_root().and_then(|root| root.query_selector(selector).ok()?) else { return };
-    let markup = XmlSerializer::new().and_then(|serializer| serializer.serialize_to_string(&svg)).unwrap_throw();
-    let (name, caption) = if selector == ".stage" {
-        ("stage", driver.player().caption().to_string())
-    } else {
-        ("sequence", String::new())
-    };
-    let theme = if header::is_dark(driver) { Theme::Dark } else { Theme::Light };
-    browser::download(&format!("zooscope-{name}.svg"), "image/svg+xml", &standalone(&markup, &caption, theme));
 }

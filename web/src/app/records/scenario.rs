@@ -130,7 +130,7 @@ async fn save(driver: Driver) {
     if let Some(scenario) = unfinished {
         text = transcript(scenario).await.unwrap_or(text);
     }
-    browser::download("scenario.zk", "text/plain", &text);
+    browser::download("scenario.zk", "text/plain", text.as_bytes());
 }
 
 /// `None` if the run fails.

@@ -6,6 +6,13 @@ export default defineConfig({
     { name: "browser", testDir: "tests/browser" },
     // These install and run other people's tools. A file's tests share what they install, so they take turns.
     { name: "sites", testDir: "tests/sites", fullyParallel: false },
+    {
+      name: "firefox",
+      testDir: "tests/browser",
+      testMatch: /(authors|element|figure|guest|pictures|ways-in)\.spec\.js/,
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.ZOOSCOPE_FIREFOX } },
+    },
+    { name: "webkit", testDir: "tests/webkit", fullyParallel: false },
   ],
   testMatch: "*.spec.js",
   outputDir: path.resolve(import.meta.dirname, process.env.CARGO_TARGET_DIR ?? "target", "playwright"),
@@ -17,7 +24,7 @@ export default defineConfig({
   webServer: {
     command: "cargo xtask test-server",
     // Playwright sets each group as an upper-case environment variable, before the workers read this file.
-    wait: { stdout: /ready\t(?<zooscope_url>.+)\t(?<zooscope_bin>.+)\t(?<zooscope_chromium>.+)\n/ },
+    wait: { stdout: /ready\t(?<zooscope_url>.+)\t(?<zooscope_bin>.+)\t(?<zooscope_chromium>.+)\t(?<zooscope_firefox>.*)\t(?<zooscope_webkit>.*)\n/ },
     // It may have to compile first.
     timeout: 600_000,
   },

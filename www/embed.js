@@ -55,8 +55,6 @@
     const element = document.createElement("zoo-scope");
     element.textContent = text;
     element.dataset.moment = moment;
-    element.style.setProperty("--zooscope-height", "100vh");
-    element.style.margin = "0";
     for (const name of ["theme", "panels", "detail"]) {
       const value = options.get(name);
       if (value) element.setAttribute(name, value);

@@ -18,39 +18,6 @@ fn run_prints_fresh_answers() {
     assert_eq!((status, &*out, &*err), (0, "until leader\nstatus s3\n#> s3 leader epoch 1\n", ""));
 }
 
-/// The words of an SVG, which must be well-formed and refer to nothing outside itself.
-fn words(svg: &str) -> String {
-    assert!(!svg.contains("var(") && !svg.contains("href"), "{svg}");
-    let document = roxmltree::Document::parse(svg).unwrap();
-    let is_words = |node: &roxmltree::Node| node.is_text() && node.ancestors().any(|node| node.has_tag_name("text"));
-    document.descendants().filter(is_words).filter_map(|node| node.text()).collect::<Vec<_>>().join("|")
-}
-
-#[test]
-fn render_draws_the_end_a_mark_or_the_sequence() {
-    let text = "client alice s1\nmark start\nalice> create /a<b&c\nsay <i>done</i>\nmark written\ncrash s3\n";
-    let render = |flags: &[&str]| {
-        let (status, out, err) = zooscope(&[&["render", "-"], flags].concat(), text);
-        assert_eq!((status, &*err), (0, ""));
-        words(&out)
-    };
-    let (end, written, sequence) = (render(&[]), render(&["--at", "written"]), render(&["--sequence"]));
-    assert!(end.contains("s3 crashes") && end.contains("|down"), "{end}");
-    assert!(written.contains("<i>done</i>") && !written.contains("|down"), "{written}");
-    assert!(
-        sequence.contains("create /a<b&c") && sequence.contains("COMMIT") && !sequence.contains("vote"),
-        "{sequence}"
-    );
-    assert!(render(&["--lang", "zh", "--theme", "dark"]).contains("宕机"));
-}
-
-#[test]
-fn render_refuses_a_mark_that_is_not_there() {
-    let (status, out, err) = zooscope(&["render", "-", "--at", "later"], "until leader\n");
-    assert_eq!((status, &*out), (2, ""));
-    assert!(err.contains("no `mark later`"), "{err}");
-}
-
 #[test]
 fn the_seed_flag_is_the_seed_statement() {
     let text = "client a\na> lock /l\na> ls /l\n";

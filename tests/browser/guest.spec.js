@@ -3,34 +3,10 @@ import { pathToFileURL } from "node:url";
 import { runInNewContext } from "node:vm";
 import { test as noisyTest } from "@playwright/test";
 import { expect, test } from "./helpers.js";
+import { ELECTION, GAP, WRITE, expectScheme, heights, host, html, ready, requestsOf, tag } from "./host.js";
 
 const DIST = new URL("../../dist/", import.meta.url);
 const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
-const ELECTION = "servers 3\nuntil leader\nmark start\ncrash leader\nuntil leader";
-const WRITE = "client alice s1\nalice> create /x 1";
-const GAP = '<div style="height: 5000px"></div>';
-
-const tag = (text, attributes = "") => `<zoo-scope ${attributes}>\n${text}\n</zoo-scope>`;
-const html = (body, lang = "en") =>
-  `<!doctype html><html lang="${lang}"><meta charset="utf-8"><link rel="icon" href="icon.svg"><script src="zooscope.js"></script><body>${body}`;
-
-/** Opens someone else's page, beside the files of dist/. */
-async function host(page, body, { policy, lang } = {}) {
-  const headers = { "content-type": "text/html", ...(policy && { "content-security-policy": policy }) };
-  await page.route("**/host.html*", (route) => route.fulfill({ headers, body: html(body, lang) }));
-  await page.goto("host.html?q=1#top");
-  return page.locator("zoo-scope");
-}
-
-function requestsOf(page) {
-  const urls = [];
-  page.on("request", (request) => urls.push(request.url()));
-  return urls;
-}
-
-const ready = (figures) => figures.evaluateAll((elements) => Promise.all(elements.map((element) => element.ready)));
-const heights = (figures) => figures.evaluateAll((elements) => elements.map((element) => element.offsetHeight));
-const expectScheme = (figure, scheme) => expect(figure.locator(".figure")).toHaveCSS("color-scheme", scheme);
 
 test("the loader does nothing where there is no window", () => {
   const globals = {};
@@ -171,7 +147,8 @@ test("a figure leaves the host's address, styles, storage and keys alone, and as
   expect(new Set(requests.map((url) => new URL(url).origin)).size).toBe(1);
 });
 
-test("adding and removing a figure a hundred times leaves nothing behind", async ({ page }) => {
+test("adding and removing a figure a hundred times leaves nothing behind", async ({ page, browserName }) => {
+  test.skip(browserName !== "chromium", "Only Chromium lets a test count its nodes and listeners");
   await host(page, "");
   const devtools = await page.context().newCDPSession(page);
   const churn = (times) =>

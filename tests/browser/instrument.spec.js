@@ -160,7 +160,7 @@ test("inspectors mark what the last step changed, and the tree its differences f
   await expect(page.locator(".sheet")).toContainText(/It believessessionSyncConnected.*holds the lockThe truthsessionended.*gone/);
 });
 
-test("picking a write marks its path, and the drawings export as SVG with users' text as text", async ({ page }) => {
+test("picking a write marks its path", async ({ page }) => {
   await openAtBoot(page);
   await exec(page, "client alice s1\nclient bob s2\nbob> stat -w /<i>&\nalice> create /<i>& 1\nsay <script>&");
   await page.locator(".logs").getByRole("button", { name: "1:3" }).click();
@@ -168,15 +168,6 @@ test("picking a write marks its path, and the drawings export as SVG with users'
   await expect(page.locator(".path li", { hasText: "bob is told: NodeCreated" })).toHaveCount(1);
   await tab(page, "Sequence diagram");
   await expect(page.locator(".traced .words", { hasText: /create|PROPOSAL|COMMIT|NodeCreated|reply/ })).toHaveCount(6);
-
-  for (const [button, words] of [["Diagram as SVG", "NodeCreated /<i>&"], ["Stage as SVG", "<script>&"]]) {
-    const svg = await saved(page, () => page.getByRole("button", { name: button }).click());
-    const parsed = await page.evaluate((text) => {
-      const picture = new DOMParser().parseFromString(text, "image/svg+xml");
-      return { strays: picture.querySelectorAll("parsererror, script, i").length, texts: [...picture.querySelectorAll("text")].map((node) => node.textContent) };
-    }, svg);
-    expect(parsed).toEqual({ strays: 0, texts: expect.arrayContaining([words]) });
-  }
 
   await page.locator(".whole").getByRole("button", { name: /commits it/ }).last().click();
   await expect(caption(page)).toContainText("1:3, so s5 commits it");

@@ -1,7 +1,8 @@
 import { cpSync } from "node:fs";
 import path from "node:path";
 import { test as base, expect } from "../browser/helpers.js";
-import { checkOut, mdbook, python, root, run, serve } from "./tools.js";
+import { serve } from "../browser/server.js";
+import { checkOut, mdbook, python, root, run } from "./tools.js";
 
 /** Also fails a test whose page asks another origin for anything. */
 const test = base.extend({
@@ -95,7 +96,7 @@ test.describe("mdBook", () => {
 
 test.describe("MkDocs Material", () => {
   const docs = site(() => {
-    const cwd = checkOut("mkdocs", "docs/zooscope");
+    const cwd = checkOut("mkdocs", "zooscope");
     const build = (url) => run(python(), ["-m", "mkdocs", "build", "--strict"], { cwd, env: { ...process.env, SITE_URL: url } });
     return { output: path.join(cwd, "site"), build };
   });
@@ -116,6 +117,12 @@ test.describe("MkDocs Material", () => {
     await expectToStep(figure);
     expect(fetched).toHaveLength(1);
     await expectToOpenSandbox(page, figure);
+  });
+
+  test("a lesson opens, and its files are not pages of the site", async ({ page, request }) => {
+    await page.goto(`${docs.url}lesson/`);
+    await expect(page.locator("zoo-scope .controls")).toBeVisible();
+    expect((await (await request.get(`${docs.url}sitemap.xml`)).text()).match(/<loc>/g)).toHaveLength(3);
   });
 
   test("a figure follows the palette's toggle", async ({ page }) => {
@@ -169,7 +176,7 @@ test.describe("reveal.js", () => {
   test("a figure plays only once its slide is shown", async ({ page }) => {
     await page.goto(deck.url);
     await page.locator(".reveal.ready").waitFor();
-    const figure = page.locator("zoo-scope").last();
+    const figure = page.locator("zoo-scope").nth(1);
     const moment = () => figure.evaluate(async (element) => (await element.ready, JSON.stringify(element.view)));
     const start = await moment();
     await page.waitForTimeout(3000);
@@ -177,5 +184,27 @@ test.describe("reveal.js", () => {
     await page.keyboard.press("ArrowRight");
     await expect.poll(moment, { timeout: 20_000 }).not.toBe(start);
     await expect(figure).toBeInViewport({ ratio: 0.99 });
+  });
+
+  for (const key of ["PageDown", "n"]) {
+    test(`${key} turns the slide after a click on a figure`, async ({ page }) => {
+      await page.goto(deck.url);
+      await expectToStep(page.locator("zoo-scope").first());
+      await page.keyboard.press("b");
+      await expect(page.locator(".reveal")).toHaveClass(/paused/);
+      await page.keyboard.press("b");
+      await page.keyboard.press(key);
+      await expect(page).toHaveURL(/#\/1$/);
+    });
+  }
+
+  test("a figure with panels fits its slide, and a fragment appears in its turn", async ({ page }) => {
+    await page.goto(`${deck.url}#/2`);
+    const figure = page.locator("zoo-scope").last();
+    await expect(page.getByRole("heading", { name: "A lock" })).toBeVisible();
+    await expect(figure).toBeHidden();
+    await page.keyboard.press("ArrowRight");
+    await expect(figure.locator(".strip")).toBeVisible();
+    await expect.poll(() => page.locator("section.present").evaluate((slide) => slide.offsetHeight)).toBeLessThanOrEqual(700);
   });
 });

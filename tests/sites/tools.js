@@ -1,21 +1,9 @@
 // Installs the site generators under the target directory, and builds and serves the examples of www/sites.
 import { execFileSync, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
 import path from "node:path";
 
 const MDBOOK_VERSION = "0.5.2";
-const TYPES = {
-  ".css": "text/css",
-  ".html": "text/html; charset=utf-8",
-  ".js": "text/javascript",
-  ".json": "application/json",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-  ".xml": "application/xml",
-};
 
 export const root = path.resolve(import.meta.dirname, "../..");
 export const tools = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "xtask");
@@ -60,18 +48,4 @@ export function checkOut(name, folder) {
   cpSync(path.join(root, "www/sites", name), site, { recursive: true });
   cpSync(path.join(root, "dist"), path.join(site, folder), { recursive: true });
   return site;
-}
-
-/** Serves a folder on loopback, under a sub-path as GitHub Pages would. */
-export async function serve(folder) {
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, "http://127.0.0.1");
-    if (pathname === "/favicon.ico") return response.writeHead(204).end();
-    const file = pathname.match(/^\/docs(\/.*)/)?.[1].replace(/\/$/, "/index.html");
-    const body = file && (await readFile(path.join(folder, file)).catch(() => undefined));
-    if (!body) return response.writeHead(404).end();
-    response.writeHead(200, { "content-type": TYPES[path.extname(file)] ?? "application/octet-stream" }).end(body);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}/docs/`, close: () => server.close().closeAllConnections() };
 }

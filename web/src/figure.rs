@@ -92,7 +92,7 @@ pub fn Figure(FigureProps { driver, panels, bare }: &FigureProps) -> Html {
     let (driver, view) = (driver.clone(), use_view(driver));
     let is_opening = driver.player().is_opening();
     let panels = use_memo(is_opening, |_| {
-        let needed = || if is_opening { Vec::new() } else { Panel::needed(&driver.player()) };
+        let needed = || if is_opening { Vec::new() } else { self::needed(&driver.player()) };
         panels.clone().unwrap_or_else(|| needed().into())
     });
     match *bare {

@@ -17,6 +17,7 @@ const BLANK_LINE = [
  * @param {Element} element
  */
 export function refuseIfCutShort(element) {
+  /** @type {Element | null} */
   let block = element.parentElement;
   if (!block?.matches("p") || element.nextSibling || /\n\s*$/.test(element.textContent)) return;
   while ((block = block.nextElementSibling) && !block.querySelector("zoo-scope")) {

@@ -146,15 +146,17 @@ fn log_lines(timeline: &Timeline, view: &View, width: f64) -> Vec<Line> {
 /// Each run of text in a panel's HTML, with the classes of all that is around it. An item of a list gets a box.
 fn cells(nodes: &[Node], around: &Classes) -> Line {
     let cells = |node: &Node| match node {
-        Node::Text(words) if around.contains("data") && !around.contains("absent") => {
-            vec![Cell::plain(around.clone(), format!("= {words}"))]
-        }
-        Node::Text(words) => vec![Cell::plain(around.clone(), words.trim_end())],
+        Node::Text(words) => vec![Cell::plain(around.clone(), words)],
         Node::Element(element) => {
             let own = element.attribute("class").map(str::to_owned);
             let class = classes!(around.clone(), own, (element.tag == "small").then_some("quiet"));
             match &*element.tag {
-                _ if class.contains("failure") => vec![Cell::plain(class, node.text())],
+                _ if class.contains("data") && !class.contains("absent") => {
+                    vec![Cell::plain(class, format!("= {}", node.text()))]
+                }
+                tag if tag == "span" && !class.contains("tag") || class.contains("failure") => {
+                    vec![Cell::plain(class, node.text().trim_end())]
+                }
                 tag if tag == "li" || class.contains("tag") => {
                     let arrow = (class.contains("watching")).then(|| Cell::plain("watch", "←"));
                     arrow.into_iter().chain([Cell { is_boxed: true, ..Cell::plain(class, node.text()) }]).collect()
@@ -163,7 +165,7 @@ fn cells(nodes: &[Node], around: &Classes) -> Line {
             }
         }
     };
-    nodes.iter().flat_map(cells).collect()
+    nodes.iter().flat_map(cells).filter(|cell| !cell.words.is_empty()).collect()
 }
 
 fn wrapped(cells: Line, width: f64) -> Vec<Line> {

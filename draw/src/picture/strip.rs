@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 use zooscope_core::Timeline;
-use zooscope_core::event::{Event, Scene};
+use zooscope_core::event::{Election, Event, Scene};
 
 use crate::pace;
 use crate::picture::painter::{Painter, words};
@@ -63,6 +63,7 @@ fn key_steps(timeline: &Timeline, last: usize, look: &Look) -> Vec<usize> {
     }
     let weight = |index: usize| match timeline.step(featured[index]).map(|step| &step.note.event) {
         Some(Event::Scene(Scene::Said(_))) => 2,
+        Some(Event::Election(Election::VoteChanged { .. } | Election::Decided { .. })) => 1,
         event => u8::from(event.and_then(landmark::kind).is_some()),
     };
     let mut taken = vec![0, featured.len() - 1];

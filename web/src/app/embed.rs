@@ -23,7 +23,7 @@ pub fn Embed(PanelProps { driver, on_side, .. }: &PanelProps) -> Html {
         (
             Phrase::EmbedFrame,
             format!(
-                "<iframe src=\"{frame}\" title=\"Zooscope\" width=\"100%\" height=\"720\" frameborder=\"0\"></iframe>"
+                "<iframe src=\"{frame}\" title=\"Zooscope\" width=\"100%\" height=\"740\" frameborder=\"0\"></iframe>"
             ),
         ),
     ];

@@ -97,7 +97,7 @@ test("a name cannot reorder the text around it", async ({ page }) => {
   await openAtBoot(page);
   await exec(page, "client alice\nalice> create /ab\u202ecd hello\nalice> ls /");
   await page.locator("zoo-scope").evaluate((element) => element.seek("end"));
-  for (const name of ["Logs", "Sequence", "Events"]) {
+  for (const name of ["Logs", "Sequence diagram", "Events"]) {
     await tab(page, name);
     await expect(page.locator(".records")).toContainText("/ab\ufffdcd");
     await expect(page.locator(".app")).not.toContainText("\u202e");

@@ -85,8 +85,14 @@ test("a lesson reports its end at its end", async ({ page }) => {
   await ready(lesson);
   await page.waitForTimeout(500);
   expect(await page.evaluate(() => window.ends)).toBe(0);
-  const files = { "own.md": "# Mine\n\n## One\n\nWords.\n\n## Two\n\nMore words.\n", "story.zk": "until leader\n" };
-  await page.route("**/mine/*", (route) => route.fulfill({ body: files[route.request().url().match(/mine\/([^?]+)/)[1]] ?? "" }));
+  const files = {
+    "own.md": "# Mine\n\n<!-- show: tree -->\n\nWords.\n\n## Two\n\n<!-- at: done -->\n\nMore words.\n",
+    "story.zk": "until leader\nmark start\nsay hello\nmark done\n",
+  };
+  await page.route("**/mine/*", (route) => {
+    const body = files[route.request().url().match(/mine\/([^?]+)/)[1]];
+    return route.fulfill(body ? { body } : { status: 404 });
+  });
   await lesson.evaluate((element) => element.setAttribute("src", "mine/own.md"));
   await expect(lesson.getByText("Words.", { exact: true })).toBeVisible();
   expect(await page.evaluate(() => window.ends)).toBe(0);

@@ -65,10 +65,13 @@ fn an_animation_tells_the_story_from_the_start_to_a_mark() {
 
 #[test]
 fn a_strip_numbers_its_steps_and_has_what_the_author_says() {
-    let strip = words(&render(&format!("{WRITE}until leader"), &["--strip"]));
-    let numbers: Vec<&str> = strip.split('|').filter(|word| word.len() == 1 && ("1"..="9").contains(word)).collect();
-    assert!(numbers.starts_with(&["1", "2"]) && numbers.contains(&"6") && !numbers.contains(&"7"), "{strip}");
-    assert!(strip.contains("<i>done</i>") && strip.contains("leads epoch 2"), "{strip}");
+    let svg = render(&format!("{WRITE}until leader"), &["--strip"]);
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let numbers = document.descendants().filter(|node| node.attribute("class") == Some("number"));
+    assert_eq!(numbers.filter_map(|node| node.text()).collect::<String>(), "123456");
+    // A caption may wrap at any space.
+    let strip = words(&svg).replace('|', " ");
+    assert!(["<i>done</i>", "s3 crashes", "leads epoch 2"].iter().all(|part| strip.contains(part)), "{strip}");
 }
 
 #[test]
@@ -104,7 +107,7 @@ fn a_picture_that_cannot_be_made_is_refused_with_the_cause() {
     let file = folder("refused").join("a.png");
     let png = file.to_str().unwrap();
     for (flags, cause) in [
-        (&["--at", "later"][..], "no `mark later`"),
+        (&["--at", "later"][..], "reaches no mark later"),
         (&["--animate", "--at", "early"], "comes before `mark start`"),
         (&["--animate"], "at most 5 minutes"),
         (&["--animate", "--strip"], "cannot be used with"),

@@ -52,8 +52,8 @@ pub fn strip(timeline: &mut Timeline, until: Option<&str>, look: &Look) -> Resul
     Ok(document((size.x, size.y), look.theme, &body))
 }
 
-/// Of the steps that playback gives a caption: the first and the last, then what the author says, then the
-/// turning points, then those furthest from any that is taken.
+/// Of the steps that playback gives a caption: the first and the last, then what the author says, then
+/// faults, then the other turning points, then those furthest from any that is taken.
 fn key_steps(timeline: &Timeline, last: usize, look: &Look) -> Vec<usize> {
     let (start, detail) = (timeline.position(), look.detail(timeline));
     let mut featured: Vec<usize> = (start + 1..=last).filter(|&step| pace::features(timeline, detail, step)).collect();
@@ -62,9 +62,9 @@ fn key_steps(timeline: &Timeline, last: usize, look: &Look) -> Vec<usize> {
         return featured;
     }
     let weight = |index: usize| match timeline.step(featured[index]).map(|step| &step.note.event) {
-        Some(Event::Scene(Scene::Said(_))) => 2,
+        Some(Event::Scene(Scene::Said(_))) => 3,
         Some(Event::Election(Election::VoteChanged { .. } | Election::Decided { .. })) => 1,
-        event => u8::from(event.and_then(landmark::kind).is_some()),
+        event => event.and_then(landmark::kind).map_or(0, |(class, _)| if class == "fault" { 2 } else { 1 }),
     };
     let mut taken = vec![0, featured.len() - 1];
     while taken.len() < STEPS_MAX {

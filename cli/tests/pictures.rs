@@ -70,7 +70,7 @@ fn a_strip_numbers_its_steps_and_has_what_the_author_says() {
     let numbers = document.descendants().filter(|node| node.attribute("class") == Some("number"));
     assert_eq!(numbers.filter_map(|node| node.text()).collect::<String>(), "123456");
     // A caption may wrap at any space.
-    let strip = words(&svg).replace('|', " ");
+    let strip = words(&svg).replace('|', "");
     assert!(["<i>done</i>", "s3 crashes", "leads epoch 2"].iter().all(|part| strip.contains(part)), "{strip}");
 }
 
@@ -108,7 +108,7 @@ fn a_picture_that_cannot_be_made_is_refused_with_the_cause() {
     let png = file.to_str().unwrap();
     for (flags, cause) in [
         (&["--at", "later"][..], "reaches no mark later"),
-        (&["--animate", "--at", "early"], "comes before `mark start`"),
+        (&["--animate", "--at", "early"], "comes before mark start"),
         (&["--animate"], "at most 5 minutes"),
         (&["--animate", "--strip"], "cannot be used with"),
         (&["--animate", "-o", png], "stands still"),

@@ -10,47 +10,37 @@
 //!
 //! [`ensemble`] has clients for Rust programs, in the manner of Curator.
 //!
-//! To read the source as a textbook, take it in this order: `tree` (the data), `zab` (election, discovery,
-//! synchronisation, broadcast), `server` (requests, sessions, watches), `client`, `recipes`. The rest runs and
-//! observes those: `sim` is the network and the disks, `check` the guarantees, [`chaos`] random faults, `scenario` the language,
-//! [`Timeline`] the history, and
-//! [`view`] one moment as plain data.
+//! To read the source as a textbook, take it in this order: `zab` (election, discovery, synchronisation,
+//! broadcast), `tree` (the data), `server` (requests, sessions, watches), `client`, `recipes`. The rest runs and
+//! watches those: `sim` is the network and the disks, `check` the guarantees, [`chaos`] random faults, [`scenario`]
+//! the language, [`Timeline`] the history, and [`view`] one moment as plain data.
 
 mod api;
+mod base;
 pub mod chaos;
 mod check;
 mod client;
-mod config;
 pub mod ensemble;
 pub mod event;
-mod ids;
-mod io;
-mod java;
-mod jute;
-mod names;
-mod random;
+mod monitor;
 mod recipes;
-mod remark;
 pub mod scenario;
 mod server;
 mod shell;
 mod sim;
-mod sort;
-mod time;
 mod timeline;
 mod tree;
 pub mod view;
 mod zab;
 
 pub use api::{Code, CreateMode, EventType, KeeperState, Op, Read, Response, WatchKind, WatchedEvent, Write};
+pub use base::{ClientId, Duration, Epoch, Host, ServerId, ServerSet, SessionId, Time, Zxid};
 pub use check::{Guarantee, Violation};
 pub use client::curator::{Backoff, ConnectionState};
-pub use ids::{ClientId, Epoch, Host, ServerId, ServerSet, SessionId, Zxid};
-pub use names::{MessageKind, Rule, TimerKind};
+pub use monitor::{Monitored as World, Note, Remark, VoteRead};
 pub use recipes::{Answer, CacheEvent, CacheEventType, Line, RecipeKind, Scope, Style};
-pub use remark::{Remark, VoteRead};
-pub use sim::{Note, Power, World};
-pub use time::{Duration, Time};
+pub use server::Rule;
+pub use sim::{MessageKind, Power, TimerKind};
 pub use timeline::{Arrow, Fate, Moment, Step, Timeline, WritePath};
 pub use tree::{Acl, Grant, Id, Lifetime, Path, PathError, Perms, Stat, Txn, TxnBody, Znode};
 pub use zab::{Phase, ServerState, SyncMode, SyncReason, Vote, VoteField};

@@ -1,14 +1,13 @@
 //! The hard cases. Guarantees that hold mean little unless the runs get this far.
 
 use crate::api::Code;
+use crate::base::{Host, Zxid, named};
 use crate::event::{
     Broadcast, Client, Curator, Departure, Dropped, Event, Lock, Recipe, Recovery, Refusal, Scene, Service,
 };
-use crate::ids::{Host, Zxid};
-use crate::names::named;
-
+use crate::monitor::{Monitored, Note};
 use crate::shell::Thread;
-use crate::sim::{Note, Power, World};
+use crate::sim::Power;
 use crate::tree::TxnBody;
 use crate::zab::{Phase, ServerState, SyncReason};
 
@@ -58,13 +57,12 @@ impl Reached {
         self.cases & 1 << case as u32 != 0
     }
 
-    pub(super) fn before_statement(&mut self, world: &World) {
-        self.phases =
-            world.config.servers().map(|id| world.machine(id).server().map(|server| server.peer.phase())).collect();
+    pub(super) fn before_statement(&mut self, world: &Monitored) {
+        self.phases = world.servers().map(|id| world.machine(id).server().map(|server| server.peer.phase())).collect();
     }
 
-    pub(super) fn observe(&mut self, note: &Note, world: &World) {
-        let servers = || world.config.servers().map(|id| world.machine(id));
+    pub(super) fn observe(&mut self, note: &Note, world: &Monitored) {
+        let servers = || world.servers().map(|id| world.machine(id));
         let actor = note.actor.and_then(Host::server);
         let mut reach = |case: HardCase, is_reached: bool| self.cases |= u64::from(is_reached) << case as u32;
         match &note.event {
@@ -80,9 +78,7 @@ impl Reached {
             }
             Event::Recovery(Recovery::Truncated { .. }) => reach(HardCase::Trunc, true),
             Event::Recovery(Recovery::Established { .. }) => {
-                let last = actor
-                    .and_then(|id| world.machine(id).server())
-                    .map(|leader| leader.peer.me.database.tree.lineage.last);
+                let last = actor.and_then(|id| world.machine(id).server()).map(|leader| leader.tree().lineage.last);
                 reach(HardCase::Survivor, last > Some(self.last_committed));
                 self.last_committed = self.last_committed.max(last.unwrap_or_default());
                 let leading = servers().filter(|machine| {
@@ -91,7 +87,7 @@ impl Reached {
                 reach(HardCase::TwoLeading, leading.count() > 1);
                 reach(
                     HardCase::WonByHistory,
-                    world.config.voters().any(|id| {
+                    world.config.zab.voters().any(|id| {
                         Some(id) > actor
                             && world
                                 .machine(id)

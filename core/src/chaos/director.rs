@@ -4,12 +4,12 @@
 
 use std::fmt::Display;
 
+use crate::base::{ClientId, Random, ServerId, Stream};
 use crate::chaos::Reached;
 use crate::chaos::workload::Family;
-use crate::ids::{ClientId, ServerId};
-use crate::random::{Random, Stream};
+use crate::monitor::Monitored;
 use crate::scenario::{Error, Live, Output};
-use crate::sim::{Power, World};
+use crate::sim::Power;
 use crate::zab::{Role, ServerState};
 
 pub struct Director {
@@ -50,7 +50,7 @@ impl Director {
         }
         self.reached.before_statement(self.live.world());
         let reached = &mut self.reached;
-        let observe = |out: &Output, world: &World| out.notes.iter().for_each(|note| reached.observe(note, world));
+        let observe = |out: &Output, world: &Monitored| out.notes.iter().for_each(|note| reached.observe(note, world));
         self.error = self.live.add(&line, observe).err();
         self.lines.push(line);
     }
@@ -66,7 +66,7 @@ impl Director {
         self.error.map_or(Ok(self.lines.join("\n")), Err)
     }
 
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &Monitored {
         self.live.world()
     }
 
@@ -104,11 +104,11 @@ impl Director {
     }
 
     pub fn servers(&self, power: Power) -> Vec<ServerId> {
-        self.world().config.servers().filter(|&id| self.world().machine(id).power == power).collect()
+        self.world().servers().filter(|&id| self.world().machine(id).power == power).collect()
     }
 
     pub fn any_server(&mut self) -> ServerId {
-        ServerId(self.below((self.world().config.voters + self.world().config.observers).into()) as u8 + 1)
+        ServerId(self.below((self.world().config.zab.size()).into()) as u8 + 1)
     }
 
     pub fn leader(&self) -> Option<ServerId> {
@@ -117,7 +117,7 @@ impl Director {
 
     /// Whom a looking server backs.
     pub fn nominee(&self, server: ServerId) -> Option<ServerId> {
-        let Role::Looking(election) = &self.world().machine(server).server()?.peer.role else { return None };
+        let Role::Looking(election) = self.world().machine(server).server()?.peer.role() else { return None };
         election.proposal.map(|vote| vote.leader)
     }
 
@@ -126,7 +126,7 @@ impl Director {
         let is_following = |&id: &ServerId| {
             self.world().machine(id).server().is_some_and(|server| server.peer.state() == ServerState::Following)
         };
-        let followers = self.world().config.voters().filter(is_following).collect();
+        let followers = self.world().config.zab.voters().filter(is_following).collect();
         self.shuffled(followers)
     }
 

@@ -1,10 +1,9 @@
 //! The faults of a chaos run. Most are aimed: they wait for a stage of the protocol, and strike there.
 
+use crate::base::{Duration, Host, ServerId};
 use crate::chaos::director::{Director, play, spaced};
-use crate::ids::{Host, ServerId};
 use crate::shell::Thread;
 use crate::sim::Power;
-use crate::time::Duration;
 
 type Episode = fn(&mut Director) -> Option<()>;
 
@@ -56,10 +55,8 @@ impl Director {
             world.links.iter().any(|link| link.cut).then(|| "heal".to_owned()).into_iter().collect();
         let links =
             world.links.iter().map(|link| (format!("{} {}", name(link.from), name(link.to)), link.held, link.delay));
-        let disks = world
-            .config
-            .servers()
-            .map(|id| (format!("{id} disk"), world.machine(id).disk.held, world.machine(id).disk.delay));
+        let disks =
+            world.servers().map(|id| (format!("{id} disk"), world.machine(id).disk.held, world.machine(id).disk.delay));
         for (ends, held, delay) in links.chain(disks) {
             lines.extend(held.then(|| format!("release {ends}")));
             lines.extend((delay > Duration::ZERO).then(|| format!("delay {ends} 0ms")));
@@ -109,7 +106,7 @@ impl Director {
     }
 
     pub(super) fn others(&self, group: &[ServerId]) -> Vec<ServerId> {
-        self.world().config.servers().filter(|server| !group.contains(server)).collect()
+        self.world().servers().filter(|server| !group.contains(server)).collect()
     }
 
     pub(super) fn cut_off(&mut self, group: &[ServerId]) -> Option<()> {
@@ -177,7 +174,7 @@ impl Director {
     }
 
     fn random_partition(&mut self) -> Option<()> {
-        let mut group = self.shuffled(self.world().config.servers().collect());
+        let mut group = self.shuffled(self.world().servers().collect());
         group.truncate(1 + self.below(group.len().div_ceil(2) as u32) as usize);
         self.cut_off(&group)?;
         self.bustle();

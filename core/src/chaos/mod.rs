@@ -9,12 +9,12 @@ mod workload;
 
 pub use cases::{HardCase, Reached};
 
+use crate::base::{Random, Stream};
 use crate::chaos::director::{Director, play};
 use crate::chaos::episodes::EPISODES;
 use crate::check::{Guarantee, Violation, recovery_bound};
-use crate::names::Rule;
-use crate::random::{Random, Stream};
 use crate::scenario::{Error, Live, Scenario};
+use crate::server::Rule;
 use crate::timeline::Timeline;
 
 /// One seed's run.
@@ -42,11 +42,11 @@ impl Trial {
         }
         director.mend();
         // Long enough for the liveness checks to come due, the slowest session's expiry included.
-        let config = director.world().config;
+        let config = director.world().config.zab;
         play!(director, "wait {}", recovery_bound(&config) + config.tick_time * 30);
         director.take_stock();
 
-        let violations = director.world().checker.violations().to_vec();
+        let violations = director.world().seen.checker.violations().to_vec();
         lines.append(&mut director.lines);
         director.error.map_or(Ok(Self { rule, lines, reached: director.reached, violations }), Err)
     }

@@ -1,7 +1,7 @@
 //! What the clients do during a chaos run.
 
+use crate::base::{ClientId, ServerId};
 use crate::chaos::director::{Director, play, spaced};
-use crate::ids::{ClientId, ServerId};
 use crate::sim::Power;
 
 const NAMES: [&str; 6] = ["alice", "bob", "carol", "dave", "erin", "frank"];

@@ -4,15 +4,13 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use crate::api::{Code, Op, Outcome, Read, Response, ServerPacket, Write, Xid};
+use crate::base::{ClientId, Epoch, Host, ServerId, SessionId, Socket, Time, Zxid};
 use crate::check::history::Point;
 use crate::check::model::Stamp;
-use crate::check::proof::{Sighting, gist};
-use crate::check::watches::Vigil;
+use crate::check::proof::{AnsweredRead, gist};
+use crate::check::watches::ExpectedWatches;
 use crate::check::{Checker, Guarantee, access};
-use crate::ids::{ClientId, Epoch, Host, ServerId, SessionId, Zxid};
-use crate::io::Socket;
 use crate::server::digest;
-use crate::time::Time;
 use crate::tree::{Id, Txn, TxnBody};
 
 /// The model's outcome for a transaction that no outstanding request accounts for. No real write has it.
@@ -36,7 +34,7 @@ pub struct Ledger {
     proposed: Point,
     /// What had been acknowledged, to anyone, when it sent that write.
     pub floor: Point,
-    pub vigil: Vigil,
+    pub expected: ExpectedWatches,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -162,7 +160,7 @@ impl Checker {
             &ServerPacket::Connected { session, .. } => {
                 (ledger.session, ledger.socket) = (Some(session), Some(socket));
                 ledger.who = Rc::from([Id::new("ip", &client.address())]);
-                ledger.vigil.on_connected();
+                ledger.expected.on_connected();
             }
             ServerPacket::Reply { xid, zxid, outcome } => {
                 match ledger.unanswered.pop_front().filter(|call| call.xid == *xid) {
@@ -217,7 +215,7 @@ impl Checker {
         match &*call.op {
             Op::Write(_) => self.on_write_reply(client, server, call, point, outcome),
             Op::Read(read @ (Read::WhoAmI | Read::AddWatch { .. } | Read::RemoveWatches { .. })) => {
-                self.clients[client.index()].vigil.on_read(read, outcome, call.is_typed);
+                self.clients[client.index()].expected.on_read(read, outcome, call.is_typed);
             }
             Op::Read(read) => {
                 let model = &self.history.at(point).model;
@@ -228,10 +226,10 @@ impl Checker {
                     _ => is_same(&model.read(read, session, &call.who), outcome),
                 };
                 self.findings.require(is_true, Guarantee::TrueReads, me, other, zxid);
-                self.clients[client.index()].vigil.on_read(read, outcome, call.is_typed);
+                self.clients[client.index()].expected.on_read(read, outcome, call.is_typed);
                 if call.is_typed && !self.findings.0.is_empty() {
-                    let sighting = Sighting { client, op: call.op.clone(), point, gist: gist(outcome), is_true };
-                    self.look_for_proof(read, session, sighting, is_rolled_back);
+                    let answered = AnsweredRead { client, op: call.op.clone(), point, gist: gist(outcome), is_true };
+                    self.look_for_proof(read, session, answered, is_rolled_back);
                 }
             }
             Op::Sync { .. } => {

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use rpds::Vector;
 
 use crate::api::{Outcome, Response};
+use crate::base::{ClientId, Epoch, ServerId, Zxid};
 use crate::check::model::{Events, Model};
-use crate::ids::{ClientId, Epoch, ServerId, Zxid};
 use crate::tree::{Lineage, Txn};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,8 @@
 //! No impossible input: a leader and a learner say things in the protocol's order, with no gap in the zxids.
 
+use crate::base::{ServerId, Socket, Zxid};
 use crate::check::{Checker, Guarantee};
-use crate::ids::{ServerId, Zxid};
-use crate::io::Socket;
-use crate::zab::QuorumPacket;
+use crate::server::QuorumPacket;
 
 /// One learner's latest connection to a leader. Packets are seen as sent, which is the order of their arrival.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,12 +1,10 @@
 //! Liveness: once faults stop and a majority is up, the ensemble recovers within a bound.
 
+use crate::base::{Duration, Host, ServerId};
 use crate::check::{Checker, Guarantee};
-use crate::config::Config;
-use crate::ids::{Host, ServerId};
-use crate::sim::{Link, Machine, Power};
-use crate::time::{Duration, Time};
+use crate::sim::{MONITOR_INTERVAL, Power, World};
+use crate::zab::Config;
 
-pub const AUDIT_EVERY: Duration = Duration::seconds(5);
 /// An election's resends back off to a minute apart.
 const RESEND_MAX: Duration = Duration::seconds(60);
 /// Shorter limits can run out on a healthy network, and then nothing is promised.
@@ -18,8 +16,8 @@ pub fn recovery_bound(config: &Config) -> Duration {
 }
 
 impl Checker {
-    /// `disturbed` is when the last fault began or ended.
-    pub fn check_liveness(&mut self, machines: &[Machine], links: &[Link], disturbed: Time, now: Time) {
+    pub fn check_liveness(&mut self, world: &World) {
+        let World { ref machines, ref links, disturbed, now, .. } = *world;
         let committed_before = std::mem::replace(&mut self.audited, self.committed);
         let (config, bound) = (self.config, recovery_bound(&self.config));
         let (servers, clients) = machines.split_at(self.servers.len());
@@ -60,7 +58,7 @@ impl Checker {
                     zxid,
                 );
             } else if client.is_connected() {
-                let is_answered = ledger.unanswered.front().is_none_or(|call| now - call.sent < AUDIT_EVERY);
+                let is_answered = ledger.unanswered.front().is_none_or(|call| now - call.sent < MONITOR_INTERVAL);
                 self.findings.require(is_answered, Guarantee::EventualReply, machine.host, server, zxid);
                 let is_fresh = self.history.leads_to(committed_before, self.servers[client.server().index()].delivered);
                 self.findings.require(

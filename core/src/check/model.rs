@@ -9,9 +9,8 @@ use rpds::RedBlackTreeMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::api::{Code, EventType, Outcome, Read, Response, Version, Write};
+use crate::base::{SessionId, Time, Zxid};
 use crate::check::access::{self, may};
-use crate::ids::{SessionId, Zxid};
-use crate::time::Time;
 use crate::tree::{Acl, Data, Id, Lifetime, Path, Perms, Stat};
 
 #[derive(Clone, Debug, PartialEq)]

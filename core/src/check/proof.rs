@@ -3,17 +3,16 @@
 use std::rc::Rc;
 
 use crate::api::{Op, Outcome, Read, Response};
+use crate::base::{ClientId, SessionId, sort};
 use crate::check::history::Point;
 use crate::check::{Checker, Guarantee, Violation};
-use crate::ids::{ClientId, SessionId};
-use crate::shell::output::sorted;
 use crate::tree::Data;
 
 const READS_REMEMBERED: usize = 64;
 
 /// One answer to a read.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sighting {
+pub struct AnsweredRead {
     pub client: ClientId,
     pub op: Rc<Op>,
     pub point: Point,
@@ -22,7 +21,7 @@ pub struct Sighting {
 }
 
 impl Checker {
-    pub(super) fn look_for_proof(&mut self, read: &Read, session: SessionId, new: Sighting, is_rolled_back: bool) {
+    pub(super) fn look_for_proof(&mut self, read: &Read, session: SessionId, new: AnsweredRead, is_rolled_back: bool) {
         let (history, who) = (&self.history, &self.clients[new.client.index()].who);
         let gist_at = |point| gist(&history.at(point).model.read(read, session, who));
         let mut prove = |guarantee, other: ClientId, point| {
@@ -48,7 +47,7 @@ impl Checker {
         }
 
         // Two servers that gave different answers, though no write came between them.
-        let contradicts = |old: &&Sighting| {
+        let contradicts = |old: &&AnsweredRead| {
             old.op == new.op && old.is_true != new.is_true && old.gist != new.gist && old.point == new.point
         };
         if let Some(old) = self.recent_reads.iter().filter(|old| old.client != new.client).find(contradicts) {
@@ -73,8 +72,8 @@ pub fn gist(outcome: &Outcome) -> Gist {
     let list = |items: Vec<&str>| Gist::List(items.into_iter().map(str::to_owned).collect());
     match outcome {
         Ok(Response::Data(data, _)) => Gist::Data(data.clone()),
-        Ok(Response::Children(names, _)) => list(sorted(names)),
-        Ok(Response::Paths(paths)) => list(sorted(paths)),
+        Ok(Response::Children(names, _)) => list(sort::names(names)),
+        Ok(Response::Paths(paths)) => list(sort::names(paths)),
         other => Gist::Whole(other.clone()),
     }
 }

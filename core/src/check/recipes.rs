@@ -6,12 +6,12 @@ use std::rc::Rc;
 use rpds::RedBlackTreeSet;
 
 use crate::api::WatchKind;
+use crate::base::{ClientId, SessionId};
 use crate::check::model::Model;
 use crate::check::{Checker, Guarantee, Violation};
-use crate::event::{Event, Lock, Recipe as RecipeEvent};
-use crate::ids::{ClientId, SessionId};
-use crate::recipes::{Recipe, Scope, Style};
+use crate::recipes::{LockFact, Recipe, RecipeFact, Scope, Style};
 use crate::shell::{Shell, Thread};
+use crate::sim::Fact;
 use crate::tree::{Path, Perms, TxnBody};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,24 +34,24 @@ struct Holder {
 }
 
 impl Checker {
-    pub(super) fn on_recipe_event(&mut self, client: ClientId, event: &Event) {
+    pub(super) fn on_recipe_fact(&mut self, client: ClientId, fact: &Fact) {
         let mut release = |guarantee, path: &Path| {
             self.recipes
                 .holders
                 .retain(|holder| (holder.guarantee, holder.client, &holder.path) != (guarantee, client, path));
         };
-        match event {
+        match fact {
             // Holding ends when the delete is sent.
-            Event::Lock(Lock::Releasing { path, .. }) => release(Guarantee::LockSafety, path),
-            Event::Recipe(RecipeEvent::StoodDown { path, .. }) => release(Guarantee::OneMaster, path),
-            Event::Lock(Lock::Acquired { path, style, .. }) => {
+            Fact::Lock(LockFact::Releasing { path, .. }) => release(Guarantee::LockSafety, path),
+            Fact::Recipe(RecipeFact::StoodDown { path, .. }) => release(Guarantee::OneMaster, path),
+            Fact::Lock(LockFact::Acquired { path, style, .. }) => {
                 self.on_first(Guarantee::LockSafety, client, path, *style == Style::Naive)
             }
-            Event::Recipe(RecipeEvent::Elected { path }) => self.on_first(Guarantee::OneMaster, client, path, false),
-            Event::Recipe(RecipeEvent::Dequeued { item, czxid, .. }) => {
+            Fact::Recipe(RecipeFact::Elected { path }) => self.on_first(Guarantee::OneMaster, client, path, false),
+            Fact::Recipe(RecipeFact::Dequeued { item, czxid, .. }) => {
                 self.on_handed_out(Guarantee::TakenOnce, client, item, &czxid.to_string());
             }
-            Event::Recipe(RecipeEvent::IdIssued { path, id }) => {
+            Fact::Recipe(RecipeFact::IdIssued { path, id }) => {
                 self.on_handed_out(Guarantee::UniqueIds, client, path, &id.to_string())
             }
             _ => {}

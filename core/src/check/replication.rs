@@ -2,15 +2,15 @@
 //!
 //! A transaction is *delivered* when a server that is serving has it in its tree.
 
+use crate::base::{Epoch, Host, ServerId, Zxid};
 use crate::check::clients::UNREQUESTED;
 use crate::check::history::Point;
 use crate::check::model::Model;
 use crate::check::{Checker, Guarantee, access};
-use crate::event::{Broadcast, Event, Recovery};
-use crate::ids::{Epoch, Host, ServerId, Zxid};
+use crate::server::{QuorumPacket, Storage};
 use crate::sim::Machine;
-use crate::tree::{DataTree, Lineage, Path, Znode};
-use crate::zab::{QuorumPacket, Storage};
+use crate::tree::{DataTree, Lineage, Path, Txn, Znode};
+use crate::zab::Fact;
 
 /// What was last seen of one server.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,28 +25,25 @@ pub struct Standing {
 impl Checker {
     /// Called after each of a server's turns, and its effects.
     pub fn check_deliveries(&mut self, id: ServerId, machine: &Machine) {
-        let tree =
-            machine.server().filter(|server| server.service.is_some()).map(|server| &server.peer.me.database.tree);
+        let tree = machine.server().filter(|server| server.service.is_some()).map(|server| server.tree());
         let before = std::mem::replace(&mut self.servers[id.index()].lineage, tree.map(|tree| tree.lineage));
         if let Some(tree) = tree.filter(|tree| before != Some(tree.lineage)) {
             self.on_delivered(id, tree, before.is_none());
         }
     }
 
-    pub(super) fn on_server_event(&mut self, machines: &[Machine], id: ServerId, event: &Event) {
+    pub(super) fn on_zab_fact(&mut self, machines: &[Machine], id: ServerId, fact: &Fact<Txn>) {
         let Some(server) = machines[id.index()].server() else { return };
-        let (me, tree) = (Host::Server(id), &server.peer.me.database.tree);
-        match *event {
-            Event::Recovery(Recovery::EpochAgreed { epoch, .. }) => {
-                match self.claims.binary_search_by_key(&epoch, |claim| claim.0) {
-                    Ok(earlier) => {
-                        let rival = Some(self.claims[earlier].1.into());
-                        self.findings.require(false, Guarantee::OneLeaderPerEpoch, me, rival, Zxid::start_of(epoch));
-                    }
-                    Err(place) => self.claims.insert(place, (epoch, id)),
+        let (me, tree) = (Host::Server(id), server.tree());
+        match *fact {
+            Fact::EpochAgreed { epoch, .. } => match self.claims.binary_search_by_key(&epoch, |claim| claim.0) {
+                Ok(earlier) => {
+                    let rival = Some(self.claims[earlier].1.into());
+                    self.findings.require(false, Guarantee::OneLeaderPerEpoch, me, rival, Zxid::start_of(epoch));
                 }
-            }
-            Event::Recovery(Recovery::Established { epoch, .. }) => {
+                Err(place) => self.claims.insert(place, (epoch, id)),
+            },
+            Fact::Established { epoch, .. } => {
                 let base = self.locate(tree.lineage).unwrap_or_default();
                 let (committed, its_leader) = (self.history.zxid(self.committed), self.history.leader(self.committed));
                 // A leader whose last ACK came late need not have what its successors did meanwhile.
@@ -67,9 +64,9 @@ impl Checker {
                 );
                 self.history.begin_term(epoch, id, base, tree.lineage);
             }
-            Event::Recovery(Recovery::UpToDate { leader, .. }) => {
+            Fact::UpToDate { leader, .. } => {
                 // The leader may have begun another term since it sent this.
-                let term = self.history.tip(leader).filter(|(_, next)| next.epoch == server.peer.me.current_epoch);
+                let term = self.history.tip(leader).filter(|(_, next)| next.epoch == server.peer.current_epoch());
                 let is_covered = term
                     .zip(self.locate(tree.lineage))
                     .is_none_or(|((tip, _), point)| self.history.leads_to(point, tip));
@@ -81,12 +78,12 @@ impl Checker {
                     tree.lineage.last,
                 );
             }
-            Event::Broadcast(Broadcast::Proposed { ref txn, .. }) => {
+            Fact::Proposed { ref txn, .. } => {
                 let is_next = self.history.tip(id).is_some_and(|(_, next)| next == txn.zxid);
                 self.findings.require(is_next, Guarantee::PrimaryOrder, me, None, txn.zxid);
                 self.on_proposed(id, txn);
             }
-            Event::Broadcast(Broadcast::Committed { ref txn, .. }) => {
+            Fact::Committed { ref txn, .. } => {
                 let voters = &machines[..self.config.voters.into()];
                 let disks = voters.iter().filter(|voter| voter.disk.storage.last_zxid() >= txn.zxid).count();
                 self.findings.require(2 * disks > voters.len(), Guarantee::Durability, me, None, txn.zxid);

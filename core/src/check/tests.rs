@@ -3,33 +3,33 @@
 use std::rc::Rc;
 
 use crate::api::{ClientPacket, EventType, Op, Response, ServerPacket, Write};
+use crate::base::{SessionId, Zxid};
 use crate::check::Guarantee;
-use crate::ids::{SessionId, Zxid};
-use crate::io::{Message, Timer};
+use crate::monitor::Monitored;
 use crate::scenario::Live;
-use crate::server::Server;
-use crate::sim::{Payload, Program, World};
+use crate::server::{self, QuorumPacket, Relay, Server};
+use crate::sim::{Message, Payload, Program, Timer};
 use crate::tree::{Acl, Changes, Id, Lifetime, Path, Txn, TxnBody};
-use crate::zab::{QuorumPacket, Relay, Role, Storage};
+use crate::zab::{self, Role};
 
 const OPENING: &str = "client alice s1\nclient bob s2\nalice> create /x 1\nbob> get -w /x\n";
 
 /// Runs `before`, tampers, runs `after`, and requires that this, and only with the tampering, breaks the guarantee.
 #[track_caller]
-fn check(guarantee: Guarantee, before: &str, tamper: impl Fn(&mut World), after: &str) {
-    let broken = |tamper: &dyn Fn(&mut World)| {
+fn check(guarantee: Guarantee, before: &str, tamper: impl Fn(&mut Monitored), after: &str) {
+    let broken = |tamper: &dyn Fn(&mut Monitored)| {
         let mut live = Live::new(&format!("{OPENING}{before}")).unwrap();
         tamper(live.world_mut());
         after.lines().for_each(|line| live.add(line, |_, _| {}).unwrap());
-        live.world().checker.violations().iter().map(|violation| violation.guarantee).collect::<Vec<_>>()
+        live.world().seen.checker.violations().iter().map(|violation| violation.guarantee).collect::<Vec<_>>()
     };
     assert_eq!(broken(&|_| {}), []);
     assert!(broken(&tamper).contains(&guarantee), "{:?}", broken(&tamper));
 }
 
-fn in_flight(change: impl Fn(&mut Message)) -> impl Fn(&mut World) {
+fn in_flight(change: impl Fn(&mut Message)) -> impl Fn(&mut Monitored) {
     move |world| {
-        for packet in world.links.iter_mut().flat_map(|link| &mut link.packets) {
+        for packet in world.sim.links.iter_mut().flat_map(|link| &mut link.packets) {
             if let Payload::Data(message) = &mut packet.payload {
                 change(message);
             }
@@ -37,7 +37,7 @@ fn in_flight(change: impl Fn(&mut Message)) -> impl Fn(&mut World) {
     }
 }
 
-fn reply(change: impl Fn(&mut u32, &mut Zxid, &mut Response)) -> impl Fn(&mut World) {
+fn reply(change: impl Fn(&mut u32, &mut Zxid, &mut Response)) -> impl Fn(&mut Monitored) {
     in_flight(move |message| {
         if let Message::ToClient(ServerPacket::Reply { xid, zxid, outcome }) = message {
             change(xid, zxid, outcome.as_mut().as_mut().unwrap());
@@ -45,7 +45,7 @@ fn reply(change: impl Fn(&mut u32, &mut Zxid, &mut Response)) -> impl Fn(&mut Wo
     })
 }
 
-fn proposal(change: impl Fn(&mut Txn)) -> impl Fn(&mut World) {
+fn proposal(change: impl Fn(&mut Txn)) -> impl Fn(&mut Monitored) {
     in_flight(move |message| {
         if let Message::Quorum(QuorumPacket::Proposal(txn)) = message {
             change(Rc::make_mut(txn));
@@ -53,12 +53,14 @@ fn proposal(change: impl Fn(&mut Txn)) -> impl Fn(&mut World) {
     })
 }
 
-fn cancel(timer: Timer) -> impl Fn(&mut World) {
-    move |world| world.machines.iter_mut().for_each(|machine| machine.timers.retain(|running| running.timer != timer))
+fn cancel(timer: Timer) -> impl Fn(&mut Monitored) {
+    move |world| {
+        world.sim.machines.iter_mut().for_each(|machine| machine.timers.retain(|running| running.timer != timer))
+    }
 }
 
-fn server(world: &mut World, id: usize) -> &mut Server {
-    let Some(Program::Server(server)) = &mut world.machines[id - 1].program else { panic!() };
+fn server(world: &mut Monitored, id: usize) -> &mut Server {
+    let Some(Program::Server(server)) = &mut world.sim.machines[id - 1].program else { panic!() };
     server
 }
 
@@ -157,18 +159,18 @@ fn a_proposal_changed_on_its_way() {
 
 #[test]
 fn a_transaction_that_no_leader_proposed() {
-    let invented = |world: &mut World| {
-        let database = &mut server(world, 1).peer.me.database;
+    let invented = |world: &mut Monitored| {
+        let database = server(world, 1).peer.tamper().0;
         let txn = Txn { zxid: database.last_processed.next(), ..Txn::clone(&database.committed_log[0]) };
-        database.apply(Rc::new(txn), &mut Changes::new()).unwrap();
+        database.apply(Rc::new(txn)).0.unwrap();
     };
     check(Guarantee::Integrity, "", invented, "wait 2s");
 }
 
 #[test]
 fn a_gap_in_the_leaders_zxids() {
-    let skipped = |world: &mut World| {
-        if let Role::Leading(leader) = &mut server(world, 3).peer.role {
+    let skipped = |world: &mut Monitored| {
+        if let Role::Leading(leader) = server(world, 3).peer.tamper().1 {
             leader.last_proposed.counter += 1;
         }
     };
@@ -177,24 +179,25 @@ fn a_gap_in_the_leaders_zxids() {
 
 #[test]
 fn an_ephemeral_node_of_no_session() {
-    let orphaned = |world: &mut World| {
-        let database = &mut server(world, 1).peer.me.database;
+    let orphaned = |world: &mut Monitored| {
+        let database = server(world, 1).peer.tamper().0;
         let (lineage, body) = (
-            database.tree.lineage,
+            database.state.lineage,
             TxnBody::Create { path: x(), data: None, acl: Acl::default(), lifetime: Lifetime::Ephemeral },
         );
         let txn = Txn { session: SessionId(9), body, ..Txn::clone(&database.committed_log[0]) };
-        database.tree.apply(&txn, &mut Changes::new()).unwrap();
-        database.tree.lineage = lineage;
+        database.state.process_txn(&txn, &mut Changes::new()).unwrap();
+        database.state.lineage = lineage;
     };
     check(Guarantee::OwnedEphemerals, "", orphaned, "alice> set /x 2");
 }
 
 #[test]
 fn epochs_forgotten_by_the_disks() {
-    let forgotten = |world: &mut World| {
-        for storage in world.machines.iter_mut().map(|machine| &mut machine.disk.storage) {
-            *storage = Storage::new(&world.config);
+    let forgotten = |world: &mut Monitored| {
+        let config = world.config;
+        for storage in world.sim.machines.iter_mut().map(|machine| &mut machine.disk.storage) {
+            *storage = config.new_storage();
         }
     };
     for guarantee in [Guarantee::RisingEpochs, Guarantee::OneLeaderPerEpoch] {
@@ -204,8 +207,8 @@ fn epochs_forgotten_by_the_disks() {
 
 #[test]
 fn an_ensemble_that_never_recovers() {
-    check(Guarantee::EventualLeader, "crash s3\nwait 100ms", cancel(Timer::Finalize), "wait 3m");
-    check(Guarantee::EventualExpiry, "crash alice", cancel(Timer::Expiry), "wait 3m");
+    check(Guarantee::EventualLeader, "crash s3\nwait 100ms", cancel(zab::Timer::Finalize.into()), "wait 3m");
+    check(Guarantee::EventualExpiry, "crash alice", cancel(server::Timer::Expiry.into()), "wait 3m");
 }
 
 #[test]

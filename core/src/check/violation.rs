@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::ids::{Host, Zxid};
+use crate::base::{Host, Zxid};
 use crate::tree::Path;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -6,18 +6,17 @@ use std::collections::VecDeque;
 use rpds::RedBlackTreeMap;
 
 use crate::api::{Code, EventType, Outcome, Read, WatchKind, WatcherType};
+use crate::base::{ClientId, ServerId, Socket, Zxid};
 use crate::check::clients::{Ledger, ledger_on};
 use crate::check::history::{History, Point};
 use crate::check::{Checker, Guarantee};
-use crate::ids::{ClientId, ServerId, Zxid};
-use crate::io::Socket;
 use crate::tree::Path;
 
 type Watch = (WatchKind, Path);
 
 /// One client's watches, followed along the history.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Vigil {
+pub struct ExpectedWatches {
     /// Set on this connection, and not fired by `reached`: those for data, then those for children.
     armed: [RedBlackTreeMap<Path, WatchKind>; 2],
     has_had_recursive: bool,
@@ -37,53 +36,53 @@ pub struct Vigil {
 
 impl Checker {
     pub(super) fn on_notification(&mut self, client: ClientId, server: ServerId, kind: EventType, path: &Path) {
-        let vigil = &mut self.clients[client.index()].vigil;
-        vigil.follow(&self.history, self.servers[server.index()].delivered);
+        let expected = &mut self.clients[client.index()].expected;
+        expected.follow(&self.history, self.servers[server.index()].delivered);
         let take = |events: &mut Vec<(EventType, Path)>| {
             events.iter().position(|due| (due.0, &due.1) == (kind, path)).map(|place| events.remove(place))
         };
         // If it could be either, the optional one may have been withheld.
-        let expected = take(&mut vigil.due).or_else(|| take(&mut vigil.optional));
-        vigil.unheard.retain(|watch| watch.0.is_persistent() || !is_fired((watch.0, &watch.1), kind, path));
-        let zxid = self.history.zxid(vigil.reached);
-        self.findings.require(expected.is_some(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
+        let taken = take(&mut expected.due).or_else(|| take(&mut expected.optional));
+        expected.unheard.retain(|watch| watch.0.is_persistent() || !is_fired((watch.0, &watch.1), kind, path));
+        let zxid = self.history.zxid(expected.reached);
+        self.findings.require(taken.is_some(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
     }
 
     pub(super) fn check_events_came_first(&mut self, client: ClientId, server: ServerId, reply: Point) {
-        let vigil = &mut self.clients[client.index()].vigil;
+        let expected = &mut self.clients[client.index()].expected;
         // To place an optional event, `follow` may have gone past this write. What it found there comes later.
-        if self.history.after(reply, vigil.reached).is_some() {
+        if self.history.after(reply, expected.reached).is_some() {
             return;
         }
-        vigil.follow(&self.history, reply);
-        let zxid = self.history.zxid(vigil.reached);
-        self.findings.require(vigil.due.is_empty(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
-        vigil.due.clear();
-        vigil.optional.clear();
-        vigil.reached = reply;
+        expected.follow(&self.history, reply);
+        let zxid = self.history.zxid(expected.reached);
+        self.findings.require(expected.due.is_empty(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
+        expected.due.clear();
+        expected.optional.clear();
+        expected.reached = reply;
     }
 
     pub(super) fn on_watches_brought(&mut self, server: ServerId, socket: Socket, seen: Zxid, watches: &[Watch]) {
-        let Some(Ledger { vigil, .. }) = ledger_on(&mut self.clients, socket) else { return };
-        vigil.unrestored.push_back((seen, watches.to_vec()));
-        vigil.brought.extend_from_slice(watches);
-        vigil.batches_underway -= 1;
-        if vigil.batches_underway == 0 {
-            let brought = std::mem::take(&mut vigil.brought);
-            let has_all = vigil.unheard.iter().all(|watch| brought.contains(watch));
+        let Some(Ledger { expected, .. }) = ledger_on(&mut self.clients, socket) else { return };
+        expected.unrestored.push_back((seen, watches.to_vec()));
+        expected.brought.extend_from_slice(watches);
+        expected.batches_underway -= 1;
+        if expected.batches_underway == 0 {
+            let brought = std::mem::take(&mut expected.brought);
+            let has_all = expected.unheard.iter().all(|watch| brought.contains(watch));
             self.findings.require(has_all, Guarantee::WatchOrder, socket.peer, Some(server.into()), seen);
         }
     }
 
     /// The server has served the oldest SetWatches, from its tree as of `zxid`.
     pub(super) fn on_watches_restored(&mut self, server: ServerId, socket: Socket, zxid: Zxid) {
-        let Some(Ledger { vigil, .. }) = ledger_on(&mut self.clients, socket) else { return };
-        let Some((seen, watches)) = vigil.unrestored.pop_front() else { return };
+        let Some(Ledger { expected, .. }) = ledger_on(&mut self.clients, socket) else { return };
+        let Some((seen, watches)) = expected.unrestored.pop_front() else { return };
         let delivered = self.servers[server.index()].delivered;
         let Some(point) = self.history.find(zxid, |point| self.history.leads_to(delivered, point)) else { return };
-        vigil.skip_to(&self.history, point);
+        expected.skip_to(&self.history, point);
         for (kind, path) in &watches {
-            let stat = self.history.at(vigil.reached).model.node(path.as_str()).map(|node| node.stat);
+            let stat = self.history.at(expected.reached).model.node(path.as_str()).map(|node| node.stat);
             let missed = match kind {
                 WatchKind::Persistent | WatchKind::Recursive => None,
                 WatchKind::Exist => stat.map(|_| EventType::NodeCreated),
@@ -92,14 +91,14 @@ impl Checker {
                 WatchKind::Child => stat.filter(|stat| stat.pzxid > seen).map(|_| EventType::NodeChildrenChanged),
             };
             match missed {
-                Some(event) => vigil.due.push((event, path.clone())),
-                None => vigil.arm(*kind, path),
+                Some(event) => expected.due.push((event, path.clone())),
+                None => expected.arm(*kind, path),
             }
         }
     }
 }
 
-impl Vigil {
+impl ExpectedWatches {
     pub fn on_connected(&mut self) {
         *self = Self { unheard: std::mem::take(&mut self.unheard), ..Self::default() };
     }

@@ -1,6 +1,6 @@
 //! Which server a client tries next (`StaticHostProvider`).
 
-use crate::ids::ServerId;
+use crate::base::ServerId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hosts {

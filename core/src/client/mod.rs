@@ -4,21 +4,21 @@
 
 pub mod curator;
 mod hosts;
+mod io;
 mod watches;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub use io::{Cause, Effects, Fact, Input, Timer};
+
 use crate::api::{
     ClientPacket, Code, KeeperState, Op, Outcome, Read, Response, ServerPacket, WatchedEvent, Write, Xid,
 };
+use crate::base::{Duration, Port, ServerId, SessionId, Socket, Time, Zxid};
 use crate::client::hosts::Hosts;
+use crate::client::io::Outbox;
 use crate::client::watches::Watches;
-use crate::event::Client as Event;
-use crate::ids::{ServerId, SessionId, Zxid};
-use crate::io::{Input, Message, Outbox, Port, Socket, Timer};
-use crate::remark::Remark;
-use crate::time::{Duration, Time};
 
 /// The Java client sleeps this long after closing a socket, before it tells anyone.
 const CLEANUP: Duration = Duration::millis(100);
@@ -69,14 +69,6 @@ enum Link {
     Broken(Cause),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Cause {
-    Closed,
-    Silence,
-    /// The server sent a packet of this many bytes.
-    TooLarge(usize),
-}
-
 #[derive(Clone, Debug, PartialEq)]
 struct Request {
     xid: Xid,
@@ -109,7 +101,7 @@ impl Client {
             last_sent: out.now,
             last_heard: out.now,
         };
-        out.emit(Event::Created { server: client.server() });
+        out.report(Fact::Created { server: client.server() });
         client.dial(out);
         client
     }
@@ -185,23 +177,23 @@ impl Client {
             Input::Connected(socket) => {
                 self.ever_answered = true;
                 if self.session.is_some() {
-                    out.emit(Event::Resuming { server: self.server() });
+                    out.report(Fact::Resuming { server: self.server() });
                 }
                 let Self { last_zxid_seen, timeout, session, .. } = *self;
                 out.send(socket, ClientPacket::Connect { last_zxid_seen, timeout, session });
             }
-            Input::Received(_, Message::ToClient(packet)) if packet.size() > self.max_buffer => {
+            Input::Packet(_, packet) if packet.size() > self.max_buffer => {
                 self.break_link(Cause::TooLarge(packet.size()), out);
             }
-            Input::Received(socket, Message::ToClient(packet)) => self.on_packet(socket, packet, out),
+            Input::Packet(socket, packet) => self.on_packet(socket, packet, out),
             // After a long pause the read timeout is due as well, and comes first.
             Input::Timeout(Timer::Ping) if out.now - self.last_heard < self.read_timeout() => {
                 self.send(ClientPacket::Ping, out);
             }
-            Input::Timeout(Timer::Silence) => self.break_link(Cause::Silence, out),
-            Input::Closed(_) => self.break_link(Cause::Closed, out),
+            Input::Timeout(Timer::Silence) => self.break_link(Cause::Silence(self.read_timeout()), out),
+            Input::Closed => self.break_link(Cause::Closed, out),
             Input::Timeout(Timer::Cleanup) => self.on_link_lost(out),
-            _ => {}
+            Input::Timeout(Timer::Ping) => {}
         }
     }
 
@@ -219,7 +211,7 @@ impl Client {
         match packet {
             ServerPacket::Connected { session, timeout } => self.on_connected(socket, session, timeout, out),
             ServerPacket::Expired => {
-                out.emit(Event::Expired { server: self.server() });
+                out.report(Fact::Expired { server: self.server() });
                 return self.end(KeeperState::Expired, out);
             }
             ServerPacket::AuthFailed => return self.end(KeeperState::AuthFailed, out),
@@ -232,7 +224,7 @@ impl Client {
             ServerPacket::Notification(kind, path) => {
                 let is_persistent =
                     self.watches.iter().any(|watch| watch.0.is_persistent() && path.is_within(&watch.1));
-                out.emit(Event::Notified { kind, path: path.clone(), is_persistent });
+                out.report(Fact::Notified { kind, path: path.clone(), is_persistent });
                 for watcher in self.watches.trigger(kind, &path) {
                     self.callbacks.push_back((watcher, Callback::Event(WatchedEvent::Node(kind, path.clone()))));
                 }
@@ -247,7 +239,7 @@ impl Client {
     }
 
     fn on_connected(&mut self, socket: Socket, session: SessionId, timeout: Duration, out: &mut Outbox) {
-        out.emit(Event::Connected { server: self.server(), timeout, resumed: self.session.is_some() });
+        out.report(Fact::Connected { server: self.server(), timeout, resumed: self.session.is_some() });
         (self.link, self.session, self.timeout) = (Link::Connected(socket), Some(session), timeout);
         self.hosts.on_connected();
         self.restart_ping_timer(out);
@@ -278,7 +270,7 @@ impl Client {
                 let told = self.watches.remove(path, *which);
                 outcome = if told.is_empty() { Err(Code::NoWatcher) } else { Ok(Response::Done) };
                 if outcome.is_ok() {
-                    out.emit(Event::WatchesRemoved { path: path.clone() });
+                    out.report(Fact::WatchesRemoved { path: path.clone() });
                 }
                 for (watcher, event) in told {
                     self.callbacks.push_back((watcher, Callback::Event(WatchedEvent::Node(event, path.clone()))));
@@ -300,7 +292,7 @@ impl Client {
     fn send_request(&mut self, index: usize, out: &mut Outbox) {
         if let Link::Connected(_) = self.link {
             let Request { xid, op, .. } = self.requests[index].clone();
-            out.emit(Event::Requested { server: self.server(), xid, op: op.clone() });
+            out.report(Fact::Requested { server: self.server(), xid, op: op.clone() });
             self.send(ClientPacket::Request { xid, op }, out);
         }
     }
@@ -339,12 +331,8 @@ impl Client {
             self.fail_requests(Code::ConnectionLoss, out);
             return self.end(KeeperState::Closed, out);
         }
-        if self.state == KeeperState::SyncConnected {
-            let silence = (link == Link::Broken(Cause::Silence)).then(|| self.read_timeout());
-            out.emit(Event::Disconnected { server: self.server(), silence });
-            if let Link::Broken(Cause::TooLarge(size)) = link {
-                out.remark(Remark::TooLarge { size, limit: self.max_buffer });
-            }
+        if let (KeeperState::SyncConnected, Link::Broken(cause)) = (self.state, link) {
+            out.report(Fact::Disconnected { server: self.server(), cause });
         }
         // A write that fails this way may have been committed, or may be yet. The client cannot tell.
         self.fail_requests(Code::ConnectionLoss, out);

@@ -1,8 +1,8 @@
 //! The client's own list of its watches (`ZKWatchManager`). A server forgets them with the connection; this does not.
 
 use crate::api::{EventType, WatchKind, WatcherType};
+use crate::base::java;
 use crate::client::Caller;
-use crate::java;
 use crate::tree::Path;
 
 /// A SetWatches is full once its paths have this many characters, which keeps it far below the usual `jute.maxbuffer`.

@@ -1,11 +1,10 @@
 //! Making a client (`CuratorFrameworkFactory.builder`).
 
+use crate::base::{ClientId, Duration};
 use crate::client::curator::{Backoff, ConnectionState, Settings};
 use crate::ensemble::{Client, Ensemble, Listener, Result, listener};
-use crate::ids::ClientId;
 use crate::scenario::{self, Problem};
 use crate::shell::News;
-use crate::time::Duration;
 
 /// The defaults are Curator's: a session timeout of 60 s and a connection timeout of 15 s.
 ///

@@ -1,12 +1,11 @@
 //! A client's calls (`CuratorFramework`), its caches and its locks.
 
 use crate::api::{Code, CreateMode, EventType, Outcome, Read, Response, WatchedEvent, Write};
+use crate::base::{ClientId, Duration, Zxid, sort};
 use crate::ensemble::request::owned;
 use crate::ensemble::{Ensemble, Error, Listener, Request, Result, Transaction, listener};
-use crate::ids::{ClientId, Zxid};
 use crate::recipes::{Answer, CacheEvent, Scope, StartMode, Style};
-use crate::shell::{self, Action, News, output};
-use crate::time::Duration;
+use crate::shell::{self, Action, News};
 use crate::tree::{Data, Path, Stat};
 
 /// A clone is another handle on the same client. The other recipes are reached through [`Ensemble::run`].
@@ -94,7 +93,7 @@ impl Client {
         Request::new(
             self,
             read,
-            reply!(Response::Children(names, _) => output::sorted(&names).into_iter().map(str::to_owned).collect()),
+            reply!(Response::Children(names, _) => sort::names(&names).into_iter().map(str::to_owned).collect()),
         )
     }
 

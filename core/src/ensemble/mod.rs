@@ -32,13 +32,12 @@ pub use client::{Cache, Client, Lock};
 pub use request::{Request, Transaction};
 
 use crate::api::Code;
+use crate::base::{ClientId, Duration, Host};
 use crate::event::{Client as ClientEvent, Event};
-use crate::ids::{ClientId, Host};
+use crate::monitor::Monitored;
 use crate::recipes::Answer;
 use crate::scenario::{self, Live, Output};
 use crate::shell::{Action, Command, News};
-use crate::sim::World;
-use crate::time::Duration;
 use crate::tree::PathError;
 
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -132,7 +131,7 @@ impl Ensemble {
         answer.map_or(Ok(Answer::Nothing), |(_, result)| (*result).clone().map_err(Error::Keeper))
     }
 
-    fn hear(&self, out: &Output, _: &World) {
+    fn hear(&self, out: &Output, _: &Monitored) {
         let heard = &mut *self.0.heard.borrow_mut();
         heard.answers.extend(out.answers().map(str::to_owned));
         for note in &out.notes {

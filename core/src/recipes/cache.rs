@@ -14,11 +14,9 @@ use std::rc::Rc;
 use rpds::{RedBlackTreeMap, RedBlackTreeSet};
 
 use crate::api::{Code, EventType, Op, Outcome, Read, Response, WatchedEvent};
+use crate::base::{named, sort};
 use crate::client::curator::{Call, ConnectionState, Signal};
-use crate::event::Recipe as Event;
-use crate::names::named;
-use crate::recipes::{Answer, Line, Said, Zk};
-use crate::shell::output::sorted;
+use crate::recipes::{Answer, Line, RecipeFact as Fact, Said, Zk};
 use crate::tree::{Data, Path, Stat};
 
 named! {
@@ -179,7 +177,7 @@ impl Cache {
         });
         self.known = Rc::new(names);
         // A tree cache goes by name, and a cache of children takes them as they come.
-        let new = if self.scope == Scope::Tree { sorted(&new) } else { new.iter().map(|name| &**name).collect() };
+        let new = if self.scope == Scope::Tree { sort::names(&new) } else { new.iter().map(|name| &**name).collect() };
         new.into_iter().for_each(|name| self.read_node(&parent.child(name), zk));
     }
 
@@ -252,7 +250,7 @@ impl Cache {
     }
 
     fn tell(&self, event: CacheEvent, zk: &mut Zk) {
-        zk.emit(Event::Cached { kind: event.kind, path: event.path.clone() });
+        zk.report(Fact::Cached { kind: event.kind, path: event.path.clone() });
         zk.said.push(Said::Cached(event));
     }
 }

@@ -11,8 +11,7 @@
 
 use crate::api::{Code, CreateMode, Response, WatchedEvent, Write};
 use crate::client::curator::{Call, ConnectionState, Signal};
-use crate::event::Recipe as Event;
-use crate::recipes::{Answer, Line, Zk};
+use crate::recipes::{Answer, Line, RecipeFact as Fact, Zk};
 use crate::tree::{Data, Stat};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,7 +92,7 @@ impl Subscriber {
             let skipped = same_node.map_or(0, |(old, new)| new.version - old.version - 1);
             self.known = now;
             let value = self.known.clone().map(|(data, _)| data);
-            zk.emit(Event::Subscribed { path: zk.path.clone(), value, skipped });
+            zk.report(Fact::Subscribed { path: zk.path.clone(), value, skipped });
             self.report(zk);
         }
     }

@@ -10,8 +10,7 @@
 
 use crate::api::{Code, CreateMode, Response, Write};
 use crate::client::curator::{Call, ConnectionState, Signal};
-use crate::event::Recipe as Event;
-use crate::recipes::{Answer, Line, Zk, sequence_of};
+use crate::recipes::{Answer, Line, RecipeFact as Fact, Zk, sequence_of};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct IdMaker {
@@ -33,7 +32,7 @@ impl IdMaker {
                 let Some(id) = sequence_of(node.name()).and_then(|digits| digits.parse().ok()) else {
                     return zk.fail(Code::BadArguments);
                 };
-                zk.emit(Event::IdIssued { path: zk.path.clone(), id });
+                zk.report(Fact::IdIssued { path: zk.path.clone(), id });
                 *self = Self { line: Line::Delete, id };
                 zk.delete(&node);
             }

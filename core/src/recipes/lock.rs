@@ -1,11 +1,9 @@
 //! A lock: whoever comes first holds it. This adds re-entry, timeouts and cancelling to a [`Contender`].
 
+use crate::base::{Duration, Zxid};
 use crate::client::curator::{ConnectionState, Signal};
-use crate::event::Lock as Event;
-use crate::ids::Zxid;
 use crate::recipes::contender::{Contender, Progress, Style};
-use crate::recipes::{Answer, Line, Zk};
-use crate::time::Duration;
+use crate::recipes::{Answer, Line, LockFact as Fact, Zk};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lock {
@@ -43,7 +41,7 @@ impl Lock {
         }
         self.last_answer = if self.token.is_some() { Answer::Unlocked } else { Answer::Cancelled };
         if let Some(token) = self.token.take() {
-            zk.emit(Event::Releasing { path: zk.path.clone(), token });
+            zk.report(Fact::Releasing { path: zk.path.clone(), token });
         }
         self.leave(zk);
     }
@@ -54,7 +52,7 @@ impl Lock {
             Signal::Timeout => self.is_out_of_time = true,
             signal => match self.contender.on(signal, zk) {
                 Some(Progress::First(node, token)) => {
-                    zk.emit(Event::Acquired { path: zk.path.clone(), node, token, style: self.contender.style() });
+                    zk.report(Fact::Acquired { path: zk.path.clone(), node, token, style: self.contender.style() });
                     zk.set_timer(None);
                     self.token = Some(token);
                     zk.answer(Answer::Locked(token));
@@ -78,7 +76,7 @@ impl Lock {
     fn give_up(&mut self, zk: &mut Zk) {
         // The tutorials return false here, and forget the node.
         let forgets_node = self.contender.style() == Style::Naive;
-        zk.emit(Event::GaveUp { path: zk.path.clone(), forgets_node });
+        zk.report(Fact::GaveUp { path: zk.path.clone(), forgets_node });
         zk.answer(Answer::TimedOut);
         if forgets_node { self.end(zk) } else { self.leave(zk) }
     }
@@ -107,6 +105,6 @@ impl Lock {
 }
 
 fn enter(style: Style, zk: &mut Zk) -> Contender {
-    zk.emit(Event::Requested { path: zk.path.clone(), style });
+    zk.report(Fact::Requested { path: zk.path.clone(), style });
     Contender::enter(style, zk.path.child(if style == Style::SameName { "lock" } else { "lock-" }), None, zk)
 }

@@ -6,9 +6,8 @@
 use std::rc::Rc;
 
 use crate::client::curator::{ConnectionState, Signal};
-use crate::event::Recipe as Event;
 use crate::recipes::contender::{Contender, Progress, Style};
-use crate::recipes::{Answer, Line, Zk};
+use crate::recipes::{Answer, Line, RecipeFact as Fact, Zk};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Master {
@@ -36,7 +35,7 @@ impl Master {
 
     pub fn resign(&mut self, zk: &mut Zk) {
         if std::mem::take(&mut self.is_master) {
-            zk.emit(Event::StoodDown { path: zk.path.clone(), resigned: true });
+            zk.report(Fact::StoodDown { path: zk.path.clone(), resigned: true });
         }
         self.has_resigned = true;
         self.leave(zk);
@@ -46,7 +45,7 @@ impl Master {
         if let Signal::State(ConnectionState::Suspended | ConnectionState::Lost) = signal
             && std::mem::take(&mut self.is_master)
         {
-            zk.emit(Event::StoodDown { path: zk.path.clone(), resigned: false });
+            zk.report(Fact::StoodDown { path: zk.path.clone(), resigned: false });
             zk.answer(Answer::Deposed);
         }
         match signal {
@@ -62,7 +61,7 @@ impl Master {
             Signal::State(ConnectionState::Reconnected) => self.contender.confirm(zk),
             signal => match self.contender.on(signal, zk) {
                 Some(Progress::First(..)) => {
-                    zk.emit(Event::Elected { path: zk.path.clone() });
+                    zk.report(Fact::Elected { path: zk.path.clone() });
                     (self.is_master, self.has_answered) = (true, true);
                     zk.answer(Answer::Master);
                 }
@@ -92,7 +91,7 @@ impl Master {
 }
 
 fn enter(style: Style, zk: &mut Zk) -> Contender {
-    zk.emit(Event::Standing { path: zk.path.clone(), style });
+    zk.report(Fact::Standing { path: zk.path.clone(), style });
     let node = zk.path.child(if style == Style::SameName { "master" } else { "latch-" });
     Contender::enter(style, node, Some(Rc::from(zk.address.as_bytes())), zk)
 }

@@ -6,6 +6,7 @@
 mod cache;
 mod config;
 mod contender;
+mod fact;
 mod ids;
 mod lock;
 mod master;
@@ -19,13 +20,14 @@ use serde::Serialize;
 pub use cache::{Cache, CacheEvent, CacheEventType, Scope, StartMode};
 pub use config::{Publisher, Subscriber};
 pub use contender::{Contender, Style, sequence_of};
+pub use fact::{LockFact, RecipeFact};
 pub use ids::IdMaker;
 pub use lock::Lock;
 pub use master::Master;
 pub use queue::{Consumer, Producer};
 pub use registry::{Discovery, Registration};
 pub use watcher::Watcher;
-pub use zk::{Answer, Said, Zk};
+pub use zk::{Answer, Effects, Said, Zk};
 
 use crate::client::curator::Signal;
 

@@ -14,12 +14,10 @@
 //! transaction with an ephemeral receipt, beside the queue. A retry that finds its receipt knows that it has succeeded.
 
 use crate::api::{Code, CreateMode, Outcome, Response, WatchedEvent, Write};
+use crate::base::{Duration, Zxid};
 use crate::client::curator::{Call, ConnectionState, Signal};
-use crate::event::Recipe as Event;
-use crate::ids::Zxid;
 use crate::recipes::contender::oldest;
-use crate::recipes::{Answer, Line, Zk};
-use crate::time::Duration;
+use crate::recipes::{Answer, Line, RecipeFact as Fact, Zk};
 use crate::tree::{Data, Path};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +54,7 @@ impl Receipt {
     fn read(outcome: Outcome, zk: &mut Zk) -> Result<(), Code> {
         let Response::Multi(outcomes) = outcome? else { return Ok(()) };
         if outcomes[0] == Err(Code::NodeExists) {
-            zk.emit(Event::ReceiptFound);
+            zk.report(Fact::ReceiptFound);
             return Ok(());
         }
         outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))
@@ -65,7 +63,7 @@ impl Receipt {
 
 impl Producer {
     pub fn enqueue(value: Data, zk: &mut Zk) -> Self {
-        zk.emit(Event::Enqueuing { path: zk.path.clone(), value: value.clone() });
+        zk.report(Fact::Enqueuing { path: zk.path.clone(), value: value.clone() });
         let mut producer = Self { line: Line::Write, value, receipt: Receipt::new(zk) };
         producer.write(zk);
         producer
@@ -150,18 +148,18 @@ impl Consumer {
             (Line::Watch, Err(Code::NoNode)) => self.wait(zk),
             (Line::Watch, Ok(_)) | (Line::Read, Err(Code::NoNode)) => self.list(zk),
             (Line::Read, Ok(Response::Data(value, stat))) => {
-                zk.emit(Event::Claiming { item: self.item.clone() });
+                zk.report(Fact::Claiming { item: self.item.clone() });
                 (self.line, self.czxid, self.value) = (Line::Write, stat.czxid, value);
                 self.receipt.send_with(Write::Delete { path: self.item.clone(), version: None }, zk);
             }
             (Line::Write, outcome) => match Receipt::read(outcome, zk) {
                 Ok(()) => {
-                    zk.emit(Event::Dequeued { item: self.item.clone(), czxid: self.czxid, value: self.value.clone() });
+                    zk.report(Fact::Dequeued { item: self.item.clone(), czxid: self.czxid, value: self.value.clone() });
                     self.line = Line::Delete;
                     zk.delete(&self.receipt.0);
                 }
                 Err(Code::NoNode) => {
-                    zk.emit(Event::Outrun { item: self.item.clone() });
+                    zk.report(Fact::Outrun { item: self.item.clone() });
                     self.list(zk);
                 }
                 Err(code) => zk.fail(code),
@@ -177,7 +175,7 @@ impl Consumer {
     }
 
     fn wait(&mut self, zk: &mut Zk) {
-        zk.emit(Event::QueueEmpty { path: zk.path.clone() });
+        zk.report(Fact::QueueEmpty { path: zk.path.clone() });
         self.line = Line::Wait;
     }
 }

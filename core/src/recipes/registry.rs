@@ -13,12 +13,11 @@
 use std::rc::Rc;
 
 use crate::api::{Code, Response, WatchedEvent};
+use crate::base::sort;
 use crate::client::curator::{ConnectionState, Signal};
-use crate::event::Recipe as Event;
-use crate::io::Outbox;
 use crate::recipes::contender::{Contender, Progress, Style};
-use crate::recipes::{Answer, Line, Zk};
-use crate::sort;
+use crate::recipes::zk::Outbox;
+use crate::recipes::{Answer, Line, RecipeFact as Fact, Zk};
 use crate::tree::Path;
 
 /// Its path is the instance's own node.
@@ -37,7 +36,7 @@ pub struct Discovery {
 
 impl Registration {
     pub fn register(zk: &mut Zk) -> Self {
-        zk.emit(Event::Registering { node: zk.path.clone() });
+        zk.report(Fact::Registering { node: zk.path.clone() });
         Self { contender: Contender::enter(Style::SameName, zk.path.clone(), None, zk) }
     }
 
@@ -59,7 +58,7 @@ impl Registration {
             Signal::State(ConnectionState::Lost) => *self = Self::register(zk),
             signal => match self.contender.on(signal, zk) {
                 Some(Progress::First(node, _)) => {
-                    zk.emit(Event::Registered { node });
+                    zk.report(Fact::Registered { node });
                     zk.answer(Answer::Registered);
                 }
                 Some(Progress::Failed(code)) => zk.fail(code),
@@ -82,7 +81,7 @@ impl Discovery {
         let instances = self.instances.as_deref().unwrap_or_default();
         let instance = self.turns.checked_rem(instances.len()).map(|turn| instances[turn].clone());
         self.turns += usize::from(instance.is_some());
-        out.emit(Event::Picked { path: path.clone(), instance: instance.clone(), among: instances.len() });
+        out.report(Fact::Picked { path: path.clone(), instance: instance.clone(), among: instances.len() });
         Answer::Picked(instance)
     }
 
@@ -115,7 +114,7 @@ impl Discovery {
     fn learn(&mut self, instances: Vec<Rc<str>>, zk: &mut Zk) {
         self.line = Line::Wait;
         if self.instances.as_ref() != Some(&instances) {
-            zk.emit(Event::Discovered { path: zk.path.clone(), count: instances.len() });
+            zk.report(Fact::Discovered { path: zk.path.clone(), count: instances.len() });
             self.instances = Some(instances);
             self.report(zk);
         }

@@ -10,8 +10,7 @@
 
 use crate::api::{Code, EventType, Response, WatchedEvent};
 use crate::client::curator::{ConnectionState, Signal};
-use crate::event::Recipe as Event;
-use crate::recipes::{Answer, Line, Said, Zk};
+use crate::recipes::{Answer, Line, RecipeFact as Fact, Said, Zk};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Watcher {
@@ -37,7 +36,7 @@ impl Watcher {
                 zk.answer(Answer::Nothing);
             }
             Signal::Event(WatchedEvent::Node(kind, path)) => {
-                zk.emit(Event::Rearming { path: path.clone(), kind });
+                zk.report(Fact::Rearming { path: path.clone(), kind });
                 zk.said.push(Said::Watched(WatchedEvent::Node(kind, path)));
                 self.unanswered += 1;
                 if kind == EventType::NodeChildrenChanged { zk.list(zk.path, true) } else { zk.watch_exists(zk.path) }

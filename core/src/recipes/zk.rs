@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use crate::api::{Code, Read, Response, WatchedEvent, Write};
+use crate::base::{self, Duration, Reports, SessionId, Zxid};
 use crate::client::Caller;
-use crate::client::curator::{self, Call, Curator, Retry};
-use crate::event::Event;
-use crate::ids::{SessionId, Zxid};
-use crate::io::{Outbox, Timer};
-use crate::recipes::CacheEvent;
-use crate::time::Duration;
+use crate::client::curator::{self, Call, Curator, Retry, Timer};
+use crate::recipes::{CacheEvent, LockFact, RecipeFact};
 use crate::tree::{Data, Path};
+
+pub trait Effects: curator::Effects + Reports<LockFact> + Reports<RecipeFact> {}
+
+pub type Outbox<'a> = base::Outbox<'a, dyn Effects>;
 
 pub struct Zk<'a, 'b> {
     /// What the recipe is about: the lock, the queue, the cached node.
@@ -115,13 +116,16 @@ impl Zk<'_, '_> {
 
     pub fn set_timer(&mut self, after: Option<Duration>) {
         match after {
-            Some(after) => self.out.set_timer(Timer::Timeout(self.caller.0), after),
-            None => self.out.cancel_timer(Timer::Timeout(self.caller.0)),
+            Some(after) => self.out.set_timer(Timer::Timeout(self.caller), after),
+            None => self.out.cancel_timer(Timer::Timeout(self.caller)),
         }
     }
 
-    pub fn emit(&mut self, event: impl Into<Event>) {
-        self.out.emit(event);
+    pub fn report<F>(&mut self, fact: F)
+    where
+        dyn Effects: Reports<F>,
+    {
+        self.out.report(fact);
     }
 
     pub fn answer(&mut self, answer: Answer) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::ids::{ClientId, Host, ServerId};
+use crate::base::{ClientId, Host, ServerId};
 use crate::scenario::error::{Limit, Problem, nearest};
 use crate::scenario::limits;
 use crate::scenario::script::{Scenario, Target};
@@ -20,7 +20,7 @@ impl Cast {
     /// The servers of a scenario, and its first `clients` clients.
     pub fn of(scenario: &Scenario, clients: usize) -> Self {
         let names = scenario.clients.iter().take(clients).cloned().collect();
-        Self { servers: scenario.config.voters + scenario.config.observers, names, ..Self::default() }
+        Self { servers: scenario.config.zab.size(), names, ..Self::default() }
     }
 
     /// A name can be used again once its client has crashed or closed, as when a service restarts.

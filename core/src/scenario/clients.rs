@@ -1,12 +1,12 @@
 //! The statements that declare a client: `client` for zkCli on a bare handle, `curator` for one with Curator's layer.
 
+use crate::base::Duration;
 use crate::client::curator::{Backoff, Namespace, Settings};
 use crate::scenario::cast::{self, Cast};
 use crate::scenario::error::Problem;
 use crate::scenario::header;
 use crate::scenario::script::Statement;
 use crate::scenario::words::{self, Words};
-use crate::time::Duration;
 use crate::tree::Path;
 
 const ZKCLI_TIMEOUT: Duration = Duration::seconds(30);

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use crate::base::{Duration, Time};
 use crate::scenario::run::{Activity, Run};
 use crate::scenario::script::{Placed, Scenario, Statement};
-use crate::time::{Duration, Time};
 
 impl Run {
     /// A scenario whose run ends in this very world. `time` may lie ahead, but not as far as the next tick.

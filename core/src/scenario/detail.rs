@@ -1,13 +1,12 @@
 //! The statements that only say how a run is drawn: `detail` and `focus`.
 
+use crate::base::named;
 use crate::event::{Broadcast, Event, Recovery, Scene, Service};
-use crate::names::named;
-use crate::remark::Remark;
+use crate::monitor::{Note, Remark};
 use crate::scenario::error::Problem;
 use crate::scenario::run::{Activity, Run};
 use crate::scenario::script::Statement;
 use crate::scenario::words;
-use crate::sim::Note;
 use crate::tree::{Path, TxnBody};
 
 named! {

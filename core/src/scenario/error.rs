@@ -4,7 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use crate::ids::ServerId;
+use crate::base::ServerId;
 use crate::scenario::limits;
 use crate::tree::PathError;
 

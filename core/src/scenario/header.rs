@@ -1,10 +1,10 @@
 //! The statements that describe the ensemble. They come before all others.
 
-use crate::config::Config;
+use crate::base::Duration;
 use crate::scenario::error::{Advice, Limit, Problem};
 use crate::scenario::limits;
 use crate::scenario::words::{self, Words};
-use crate::time::Duration;
+use crate::server::Config;
 
 const SETTINGS: &[&str] = &[
     "tickTime",
@@ -44,20 +44,20 @@ pub fn configure(config: &mut Config, words: &mut Words, advice: &mut Vec<Advice
         let millis = |min, max| words::number(&value, min, max).map(Duration::millis);
         match words::keyword("setting", &name, SETTINGS, |name| name)? {
             // A shorter tick is less than a round trip, and a day of its pings would never end.
-            "tickTime" => config.tick_time = millis(10, 600_000)?,
-            "initLimit" => config.init_limit = count(1)?,
-            "syncLimit" => config.sync_limit = count(1)?,
+            "tickTime" => config.zab.tick_time = millis(10, 600_000)?,
+            "initLimit" => config.zab.init_limit = count(1)?,
+            "syncLimit" => config.zab.sync_limit = count(1)?,
             "minSessionTimeout" => config.min_session_timeout = Some(millis(10, limits::TIME.0 / 1_000)?),
             "maxSessionTimeout" => config.max_session_timeout = Some(millis(10, limits::TIME.0 / 1_000)?),
             "leaderServes" => {
                 config.leader_serves = words::keyword("value", &value, &["yes", "no"], |name| name)? == "yes"
             }
-            "snapCount" => config.snap_count = count(1)?,
+            "snapCount" => config.zab.snap_count = count(1)?,
             "jute.maxbuffer" => config.max_buffer = count(1_024)? as usize,
             _ => {
-                config.commit_log_count = count(0)?;
-                if config.commit_log_count < Config::default().commit_log_count {
-                    advice.push(Advice::CommitLogCountKept(config.commit_log_count));
+                config.zab.commit_log_count = count(0)?;
+                if config.zab.commit_log_count < Config::default().zab.commit_log_count {
+                    advice.push(Advice::CommitLogCountKept(config.zab.commit_log_count));
                 }
             }
         }

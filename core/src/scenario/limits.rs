@@ -1,6 +1,6 @@
 //! How big a scenario may be. Past these it is refused.
 
-use crate::time::Duration;
+use crate::base::Duration;
 
 pub const SERVERS: u8 = 15;
 pub const CLIENTS: usize = 64;

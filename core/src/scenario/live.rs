@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::ids::ClientId;
+use crate::base::ClientId;
+use crate::monitor::Monitored;
 use crate::scenario::error::Error;
 use crate::scenario::parse::Parser;
 use crate::scenario::run::{Output, Run};
 use crate::scenario::script::{Line, Placed, Statement};
 use crate::scenario::work::Runner;
 use crate::shell::Command;
-use crate::sim::World;
 
 pub struct Live {
     parser: Parser,
@@ -36,7 +36,7 @@ impl Live {
     }
 
     /// Runs one more line, and shows `observe` each tick that has something to tell.
-    pub fn add(&mut self, line: &str, observe: impl FnMut(&Output, &World)) -> Result<(), Error> {
+    pub fn add(&mut self, line: &str, observe: impl FnMut(&Output, &Monitored)) -> Result<(), Error> {
         self.parser.extend(Rc::make_mut(&mut self.run.scenario), line)?;
         self.finish(observe)
     }
@@ -46,7 +46,7 @@ impl Live {
         &mut self,
         client: ClientId,
         command: Command,
-        observe: impl FnMut(&Output, &World),
+        observe: impl FnMut(&Output, &Monitored),
     ) -> Result<(), Error> {
         let scenario = Rc::make_mut(&mut self.run.scenario);
         let code = format!("{}> {}", scenario.clients[client.index()], command.text);
@@ -57,12 +57,12 @@ impl Live {
         self.finish(observe)
     }
 
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &Monitored {
         &self.run.world
     }
 
     #[cfg(test)]
-    pub fn world_mut(&mut self) -> &mut World {
+    pub fn world_mut(&mut self) -> &mut Monitored {
         &mut self.run.world
     }
 
@@ -74,7 +74,7 @@ impl Live {
         &self.run.scenario.clients
     }
 
-    fn finish(&mut self, mut observe: impl FnMut(&Output, &World)) -> Result<(), Error> {
+    fn finish(&mut self, mut observe: impl FnMut(&Output, &Monitored)) -> Result<(), Error> {
         let mut out = Output::default();
         while !self.run.is_finished() {
             self.run.tick(&mut out);

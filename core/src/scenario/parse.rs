@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use crate::api::{Op, Write};
-use crate::ids::{ClientId, Host};
-use crate::names::{Rule, TimerKind};
+use crate::base::{ClientId, Duration, Host};
 use crate::scenario::cast::{self, Cast};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
@@ -13,8 +12,9 @@ use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scena
 use crate::scenario::vocabulary::after_zkcli_prompt;
 use crate::scenario::words::{self, Words};
 use crate::scenario::{clients, commands, condition, foreign, header, limits};
+use crate::server::Rule;
 use crate::shell::Action;
-use crate::time::Duration;
+use crate::sim::TimerKind;
 
 /// How each statement is written. Its first word is its name.
 pub const FORMS: &[&str] = &[
@@ -87,7 +87,7 @@ impl Parser {
             return Err(Error { line: 1, problem: Problem::FileTooLarge });
         }
         let mut parser = Self::default();
-        parser.cast.servers = parser.scenario.config.voters;
+        parser.cast.servers = parser.scenario.config.zab.voters;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let (is_session, mut size) = (text.lines().any(|line| after_zkcli_prompt(line.trim()).is_some()), 0);
         let mut has_output = false;
@@ -292,8 +292,8 @@ impl Parser {
             return Err(Problem::TooLate(verb.to_owned()));
         }
         match verb {
-            "servers" => config.voters = header::server_count(&words.need("a number")?, 1, config.observers)?,
-            "observers" => config.observers = header::server_count(&words.need("a number")?, 0, config.voters)?,
+            "servers" => config.zab.voters = header::server_count(&words.need("a number")?, 1, config.zab.observers)?,
+            "observers" => config.zab.observers = header::server_count(&words.need("a number")?, 0, config.zab.voters)?,
             "seed" => *seed = words::number(&words.need("a number")?, 0, u64::MAX)?,
             "break" => config.break_rule(words::keyword("rule", &words.need("a rule")?, Rule::ALL, Rule::name)?),
             "config" => header::configure(config, words, &mut self.advice)?,
@@ -304,7 +304,7 @@ impl Parser {
                 self.offline.extend(cast::names_in(&names.join(" ")).map(|name| (line, name.to_owned())));
             }
         }
-        self.cast.servers = config.voters + config.observers;
+        self.cast.servers = config.zab.size();
         Ok(())
     }
 

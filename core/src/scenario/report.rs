@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use crate::check::Violation;
 use crate::event::Event;
+use crate::monitor::Note;
 use crate::scenario::error::{Error, Hint};
 use crate::scenario::run::{Entry, Output, Run};
 use crate::scenario::script::Scenario;
-use crate::sim::Note;
 use crate::view::Names;
 
 #[derive(Debug)]

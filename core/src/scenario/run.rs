@@ -5,16 +5,15 @@ use std::rc::Rc;
 use rpds::Vector;
 
 use crate::api::Code;
+use crate::base::{ClientId, Duration, Host, Time};
 use crate::client::curator::Call;
 use crate::event::{Client as ClientEvent, Event};
-use crate::ids::{ClientId, Host};
+use crate::monitor::{Monitored, Note};
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Condition, Placed, Scenario, Statement, Target};
 use crate::scenario::work::{Runner, Work};
 use crate::scenario::{condition, instant, limits};
 use crate::shell::{Action, Request};
-use crate::sim::{Note, World};
-use crate::time::{Duration, Time};
 
 /// A waiting `client` gives the ensemble until then to boot.
 const BOOT_END: Time = Time(3_000_000);
@@ -26,7 +25,7 @@ const END_OF_TIME: Time = Time(limits::TIME.0);
 #[derive(Clone, Debug)]
 pub struct Run {
     pub(crate) scenario: Rc<Scenario>,
-    pub(crate) world: World,
+    pub(crate) world: Monitored,
     pub(crate) ticks: u64,
     /// How many of them ran at the present microsecond. Statements take no time, so there may be several.
     pub(crate) ticks_now: u32,
@@ -98,7 +97,7 @@ impl Run {
 
     pub(crate) fn by(runner: Runner, scenario: Rc<Scenario>, out: &mut Output) -> Self {
         let mut run = Self {
-            world: World::boot(scenario.config, scenario.seed, scenario.offline, &mut out.notes),
+            world: Monitored::boot(scenario.config, scenario.seed, scenario.offline, &mut out.notes),
             scenario,
             ticks: 0,
             ticks_now: 0,
@@ -118,7 +117,7 @@ impl Run {
         run
     }
 
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &Monitored {
         &self.world
     }
 
@@ -238,7 +237,7 @@ impl Run {
         } else if self.world.next_time().is_some_and(|time| time <= self.deadline()) {
             self.world.step(&mut out.notes);
         } else {
-            self.world.now = self.deadline();
+            self.world.sim.now = self.deadline();
             self.on_deadline(out)?;
         }
         if out.notes.len() > seen {
@@ -270,7 +269,8 @@ impl Run {
             Statement::Client { background: false, .. } => Activity::Booting,
             Statement::Client { .. } => self.add_client(out).map(|_| Activity::Ready)?,
             Statement::Command { client, command, background } => {
-                let order = self.world.type_in(*client, command.clone(), &mut out.notes);
+                let order =
+                    self.world.act(&mut out.notes, |world, monitor| world.type_in(*client, command.clone(), monitor));
                 if *background { Activity::Ready } else { Activity::Replying(order) }
             }
             Statement::Wait(duration) => Activity::Waiting(self.now() + *duration),
@@ -290,7 +290,7 @@ impl Run {
     fn add_client(&mut self, out: &mut Output) -> Result<ClientId, Problem> {
         if let Some(Placed { statement: Statement::Client { servers, timeout, settings, .. }, .. }) = self.current() {
             let (servers, timeout, settings) = (instant::servers(servers, &self.world)?, *timeout, settings.clone());
-            self.world.add_client(servers, timeout, settings, &mut out.notes);
+            self.world.act(&mut out.notes, |world, monitor| world.add_client(servers, timeout, settings, monitor));
             self.news.push(News::default());
         }
         Ok(ClientId(self.news.len() as u8 - 1))
@@ -336,8 +336,7 @@ impl Run {
     fn end_wait_if_met(&mut self, out: &mut Output) -> Result<(), Problem> {
         match (&self.activity, self.current().map(|placed| &placed.statement)) {
             (Activity::Booting, _) => {
-                let looking =
-                    self.world.config.servers().any(|server| condition::role(&self.world, server) == "looking");
+                let looking = self.world.servers().any(|server| condition::role(&self.world, server) == "looking");
                 if !looking || self.now() >= BOOT_END {
                     (self.boot_wait, self.began) = (self.now() - self.began, self.now());
                     self.activity = Activity::Connecting(self.add_client(out)?);

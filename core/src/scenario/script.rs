@@ -2,17 +2,16 @@
 
 use std::rc::Rc;
 
+use crate::base::{ClientId, Duration, Epoch, Host, ServerSet};
 use crate::client::curator::Settings;
-use crate::config::Config;
-use crate::ids::{ClientId, Epoch, Host, ServerSet};
-use crate::names::{MessageKind, Rule, TimerKind};
 use crate::scenario::condition::{Act, Fact, Pattern};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::Hint;
+use crate::server::{Config, Rule};
 use crate::shell::Command;
-use crate::time::Duration;
+use crate::sim::{MessageKind, TimerKind};
 use crate::tree::Path;
-use crate::zab::SyncMode;
+use crate::zab::{self, SyncMode};
 
 /// A parsed scenario. Its run depends on nothing else.
 #[derive(Clone, Debug, Default)]
@@ -183,7 +182,7 @@ impl Scenario {
 
     /// The statements that describe the ensemble, as values.
     pub fn setup(&self) -> Setup {
-        let Config { voters, observers, tick_time, init_limit, sync_limit, .. } = self.config;
+        let zab::Config { voters, observers, tick_time, init_limit, sync_limit, .. } = self.config.zab;
         Setup {
             voters,
             observers,
@@ -197,7 +196,7 @@ impl Scenario {
 
     /// The server or client of this name.
     pub fn host(&self, name: &str) -> Option<Host> {
-        let servers = (1..=self.config.voters + self.config.observers).map(crate::ServerId);
+        let servers = self.config.zab.servers();
         let server = servers.into_iter().find(|server| server.to_string().eq_ignore_ascii_case(name));
         let client = self.clients.iter().position(|client| **client == *name).map(|index| ClientId(index as _));
         server.map(Host::from).or(client.map(Host::from))

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use crate::base::Duration;
 use crate::scenario::error::{Advice, Limit, Problem};
 use crate::scenario::limits;
-use crate::time::Duration;
 use crate::tree::Path;
 
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 //!
 //! It counts and does not measure, so a run meets a limit at the same tick on every machine.
 
+use crate::base::Time;
 use crate::event::{Broadcast, Client, Event};
+use crate::monitor::{Monitored, Note};
 use crate::scenario::error::WorkLimit;
 use crate::scenario::limits;
-use crate::sim::{Note, World};
-use crate::time::Time;
 use crate::tree::TxnBody;
 
 /// An event with something to tell takes this many times as long as a ping.
@@ -57,10 +57,10 @@ impl Work {
         self.events + self.names / 2 + self.printed / 128
     }
 
-    pub fn count_tick(&mut self, notes: &[Note], world: &World) {
+    pub fn count_tick(&mut self, notes: &[Note], world: &Monitored) {
         self.events += 1;
-        self.count_history(NAME_MEMORY * (world.names_listed - self.names));
-        self.names = world.names_listed;
+        self.count_history(NAME_MEMORY * (world.seen.names_listed - self.names));
+        self.names = world.seen.names_listed;
         for note in notes {
             self.events += NOTE_EVENTS;
             self.last_note = (note.time, self.events);
@@ -91,7 +91,7 @@ impl Work {
     }
 
     /// `wait_end` is when the wait that is under way will end, if that is known.
-    pub fn check(&self, world: &World, wait_end: Option<Time>) -> Result<(), WorkLimit> {
+    pub fn check(&self, world: &Monitored, wait_end: Option<Time>) -> Result<(), WorkLimit> {
         let (since, quiet) = (self.last_note.0, self.events - self.last_note.1);
         let to_come = wait_end
             .filter(|_| quiet > 0 && quiet.is_multiple_of(STEADY))
@@ -106,11 +106,11 @@ impl Work {
         })
     }
 
-    fn count_txn(&mut self, body: &TxnBody, world: &World) {
+    fn count_txn(&mut self, body: &TxnBody, world: &Monitored) {
         self.memory += memory_of(body);
         if let (TxnBody::CreateSession { .. } | TxnBody::CloseSession, Some(tree)) = (body, world.newest_tree()) {
             // Each server copies its table of sessions, and searches its tree for the session's nodes.
-            let servers = world.config.servers().count() as u64;
+            let servers = world.servers().count() as u64;
             self.memory += SESSION_MEMORY * (servers + 2) * tree.sessions().len() as u64;
             self.events += servers * tree.size() as u64 / NODES_PER_EVENT;
         }

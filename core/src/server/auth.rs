@@ -7,8 +7,7 @@ use std::rc::Rc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::api::Code;
-use crate::ids::ClientId;
-use crate::java;
+use crate::base::{ClientId, java};
 use crate::tree::{Acl, Grant, Id, Perms};
 
 #[derive(Clone, Debug, Default, PartialEq)]

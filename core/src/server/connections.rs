@@ -3,18 +3,13 @@
 use std::rc::Rc;
 
 use crate::api::{EventType, Op, ServerPacket, WatchKind, Write};
-use crate::event::{Refusal, Service as Event};
-use crate::ids::{Host, SessionId, Zxid};
-use crate::io::{Outbox, Socket};
-use crate::names::Rule;
+use crate::base::{Duration, Host, SessionId, Socket, Zxid};
 use crate::server::auth::Identities;
 use crate::server::listing::Listing;
 use crate::server::sessions::Owner;
 use crate::server::watches::{self, Watches};
-use crate::server::{Connection, Request, Service, refuse, relay};
-use crate::time::Duration;
+use crate::server::{Connection, Fact, Outbox, Peer, Refusal, Relay, Request, Service, refuse};
 use crate::tree::{DataTree, Path};
-use crate::zab::{Peer, Relay};
 
 impl Service {
     pub(super) fn on_connect(
@@ -27,16 +22,16 @@ impl Service {
         out: &mut Outbox,
     ) {
         let Host::Client(client) = socket.peer else { return };
-        let applied = peer.me.database.last_processed;
-        if self.primary.is_some() && !peer.me.config.leader_serves {
+        let applied = peer.database().last_processed;
+        if self.leader.is_some() && !self.config.leader_serves {
             return refuse(socket, Refusal::LeaderServesNo, out);
         }
         // A client that has seen newer state than ours would be taken back in time.
         if seen > applied {
-            if !peer.me.config.breaks(Rule::LastZxidSeen) {
+            if !self.config.admits_clients_ahead {
                 return refuse(socket, Refusal::Behind { seen, applied }, out);
             }
-            out.emit(Event::AdmittedAhead { client, seen, applied });
+            out.report(Fact::AdmittedAhead { client, seen, applied });
         }
         let id = session.unwrap_or(self.next_session);
         self.disconnect(id, out);
@@ -47,13 +42,13 @@ impl Service {
         if !revalidating {
             // A session is replicated state, so there are no new sessions without a quorum.
             self.next_session.0 += 1;
-            out.emit(Event::SessionRequested { client, session: id });
+            out.report(Fact::SessionRequested { client, session: id });
             self.enqueue(peer, socket, id, Request::Op(0, Rc::new(Op::Write(Write::CreateSession { timeout }))), out);
-        } else if let Some(primary) = &mut self.primary {
-            let valid = primary.revalidate(id, timeout, Owner::Leader, peer.me.id, out);
+        } else if let Some(leader) = &mut self.leader {
+            let valid = leader.revalidate(id, timeout, Owner::Leader, peer.id(), out);
             self.on_revalidated(id, valid, out);
         } else {
-            relay(peer, Relay::Revalidate { session: id, timeout }, out);
+            peer.relay_to_leader(Relay::Revalidate { session: id, timeout }, out);
         }
     }
 
@@ -72,7 +67,7 @@ impl Service {
     pub(super) fn on_auth(&mut self, socket: Socket, scheme: Rc<str>, credentials: Option<&str>, out: &mut Outbox) {
         let Some(connection) = self.connection(socket) else { return };
         let (session, accepted) = (connection.session, connection.identities.add(&scheme, credentials).is_ok());
-        out.emit(Event::Authenticated { session, scheme, accepted });
+        out.report(Fact::Authenticated { session, scheme, accepted });
         if !accepted {
             out.send(socket, ServerPacket::AuthFailed);
             self.disconnect(session, out);
@@ -104,7 +99,7 @@ impl Connection {
         tree: &DataTree,
         out: &mut Outbox,
     ) {
-        out.emit(Event::WatchesRestored { session: self.session });
+        out.report(Fact::WatchesRestored { session: self.session });
         for (kind, path) in watches.iter().cloned() {
             match watches::missed(kind, &path, seen, tree) {
                 Some(event) => self.notify(event, path, kind, None, out),
@@ -115,7 +110,7 @@ impl Connection {
 
     /// Events share the replies' connection, so a client hears of a change before any reply that shows it.
     pub(super) fn notify(&self, kind: EventType, path: Path, watch: WatchKind, zxid: Option<Zxid>, out: &mut Outbox) {
-        out.emit(Event::WatchFired { session: self.session, kind, path: path.clone(), watch, zxid });
+        out.report(Fact::WatchFired { session: self.session, kind, path: path.clone(), watch, zxid });
         out.send(self.socket, ServerPacket::Notification(kind, path));
     }
 }

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use crate::api::EventType;
-use crate::java;
+use crate::base::java;
 use crate::tree::{DataTree, Path};
 
 const CHILDREN_CAPACITY: usize = 8;

@@ -1,35 +1,63 @@
 //! One ZooKeeper server. It joins [`crate::zab`], which orders transactions, to the clients who ask for them.
 
 mod auth;
+mod config;
 mod connections;
+mod fact;
+mod leader;
 mod listing;
 mod prep;
-mod primary;
 mod reads;
+mod replicated;
 mod requests;
 mod sessions;
+#[cfg(test)]
+mod tests;
 mod watches;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 pub use auth::digest;
+pub use config::{Config, Rule};
+pub use fact::{Fact, Refusal};
+pub use replicated::{DiskWrite, Peer, QuorumPacket, Relay, Storage};
 
-use crate::api::{ClientPacket, Op, WatchKind, Xid};
-use crate::config::Config;
-use crate::event::{Refusal, Service as Event};
-use crate::ids::{Host, ServerId, SessionId, Zxid};
-use crate::io::{Input, Message, Outbox, Port, Socket, Timer};
+use crate::api::{ClientPacket, Op, ServerPacket, WatchKind, Xid};
+use crate::base::{self, Duration, Host, Reports, Sends, ServerId, SessionId, Socket, Timers, Zxid};
 use crate::server::auth::Identities;
+use crate::server::leader::LeaderService;
 use crate::server::listing::Listing;
-use crate::server::primary::Primary;
 use crate::server::watches::Watches;
-use crate::time::Duration;
-use crate::tree::Path;
-use crate::zab::{Peer, QuorumPacket, Relay, Role, Storage, Upcall};
+use crate::tree::{DataTree, Path};
+use crate::zab::{self, ServerState, Upcall};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Zab(zab::Input<DataTree>),
+    /// From a client.
+    Packet(Socket, ClientPacket),
+    /// By a client.
+    Closed(Socket),
+    Timeout(Timer),
+}
+
+/// Both are the leader's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timer {
+    /// Look for expired sessions.
+    Expiry,
+    /// Look for spent containers and TTL nodes.
+    Sweep,
+}
+
+pub trait Effects: zab::Effects<DataTree> + Sends<ServerPacket> + Timers<Timer> + Reports<Fact> {}
+
+type Outbox<'a> = base::Outbox<'a, dyn Effects>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Server {
+    config: Config,
     pub peer: Peer,
     /// `None` while looking or syncing: the tree may then hold transactions that were never committed.
     pub service: Option<Service>,
@@ -38,13 +66,14 @@ pub struct Server {
 /// Everything about clients (`ZooKeeperServer`). None of it outlives the role.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Service {
+    config: Config,
     pub connections: Vec<Connection>,
     /// Requests not yet answered, in the order of arrival.
     waiting: VecDeque<Waiting>,
     next_session: SessionId,
     /// On a learner: the sessions heard from since the leader's last ping.
     touched: Vec<(SessionId, Duration)>,
-    pub primary: Option<Primary>,
+    pub leader: Option<LeaderService>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,38 +112,38 @@ enum Request {
 
 impl Server {
     pub fn start(id: ServerId, config: Config, storage: &Storage, out: &mut Outbox) -> Self {
-        Self { peer: Peer::start(id, config, storage, out), service: None }
+        Self { config, peer: Peer::start(id, config.zab, storage, out), service: None }
     }
 
     /// Leading, and past synchronisation.
     pub fn is_established_leader(&self) -> bool {
-        self.service.as_ref().is_some_and(|service| service.primary.is_some())
+        self.service.as_ref().is_some_and(|service| service.leader.is_some())
+    }
+
+    pub fn tree(&self) -> &DataTree {
+        &self.peer.database().state
     }
 
     pub fn step(&mut self, input: Input, storage: &Storage, out: &mut Outbox) {
         match (input, &mut self.service) {
-            (Input::Received(socket, Message::ToServer(packet)), Some(service)) => {
-                service.on_client(&mut self.peer, socket, packet, out);
-            }
-            (Input::Received(socket, Message::ToServer(_)), None) => refuse(socket, Refusal::NotServing, out),
-            (Input::Closed(socket), Some(service)) if socket.port == Port::Client => service.forget(socket),
-            (Input::Accepted(socket) | Input::Closed(socket), _) if socket.port == Port::Client => {}
-            (Input::Timeout(Timer::Expiry), Some(Service { primary: Some(primary), .. })) => {
-                primary.expire_sessions(&mut self.peer, out);
-            }
-            (Input::Timeout(Timer::Sweep), Some(Service { primary: Some(primary), .. })) => {
-                primary.sweep(&mut self.peer, out);
-            }
-            (input, _) => self.peer.step(input, storage, out),
+            (Input::Zab(input), _) => self.peer.step(input, storage, out),
+            (Input::Packet(socket, packet), Some(service)) => service.on_client(&mut self.peer, socket, packet, out),
+            (Input::Packet(socket, _), None) => refuse(socket, Refusal::NotServing, out),
+            (Input::Closed(socket), Some(service)) => service.forget(socket),
+            (Input::Timeout(timer), Some(Service { leader: Some(leader), .. })) => match timer {
+                Timer::Expiry => leader.expire_sessions(&mut self.peer, out),
+                Timer::Sweep => leader.sweep(&mut self.peer, out),
+            },
+            (Input::Closed(_) | Input::Timeout(_), _) => {}
         }
-        while let Some(upcall) = self.peer.me.next_upcall() {
+        while let Some(upcall) = self.peer.next_upcall() {
             self.on_upcall(upcall, out);
         }
     }
 
-    fn on_upcall(&mut self, upcall: Upcall, out: &mut Outbox) {
+    fn on_upcall(&mut self, upcall: Upcall<DataTree>, out: &mut Outbox) {
         match (upcall, &mut self.service) {
-            (Upcall::StartServing, _) => self.service = Some(Service::begin(&self.peer, out)),
+            (Upcall::StartServing, _) => self.service = Some(Service::begin(self.config, &self.peer, out)),
             (Upcall::StopServing, Some(service)) => {
                 service.connections.iter().for_each(|connection| out.close(connection.socket));
                 out.cancel_timer(Timer::Expiry);
@@ -123,10 +152,10 @@ impl Server {
             }
             (Upcall::Committed(txn), Some(service)) => service.on_committed(&mut self.peer, &txn, out),
             (Upcall::Pinged, Some(service)) => {
-                relay(&self.peer, Relay::Touched(std::mem::take(&mut service.touched)), out)
+                self.peer.relay_to_leader(Relay::Touched(std::mem::take(&mut service.touched)), out)
             }
-            (Upcall::Relay(learner, relay), Some(Service { primary: Some(primary), .. })) => {
-                primary.on_relay(&mut self.peer, learner, relay, out);
+            (Upcall::Relay(learner, relay), Some(Service { leader: Some(leader), .. })) => {
+                leader.on_relay(&mut self.peer, learner, relay, out);
             }
             (Upcall::Relay(_, Relay::Sync), Some(service)) => service.on_synced(&self.peer, out),
             (Upcall::Relay(_, Relay::Revalidated { session, valid }), Some(service)) => {
@@ -138,21 +167,22 @@ impl Server {
 }
 
 impl Service {
-    fn begin(peer: &Peer, out: &mut Outbox) -> Self {
+    fn begin(config: Config, peer: &Peer, out: &mut Outbox) -> Self {
         // The server's id and the clock keep session ids unique without asking anyone.
-        let next_session = SessionId(u64::from(peer.me.id.0) << 56 | (out.now.0 / 1_000) << 16);
-        let primary = matches!(peer.role, Role::Leading(_)).then(|| Primary::begin(peer, out));
-        Self { connections: Vec::new(), waiting: VecDeque::new(), next_session, touched: Vec::new(), primary }
+        let next_session = SessionId(u64::from(peer.id().0) << 56 | (out.now.0 / 1_000) << 16);
+        let leader =
+            (peer.state() == ServerState::Leading).then(|| LeaderService::begin(peer, config.zab.tick_time, out));
+        Self { config, connections: Vec::new(), waiting: VecDeque::new(), next_session, touched: Vec::new(), leader }
     }
 
     fn on_client(&mut self, peer: &mut Peer, socket: Socket, packet: ClientPacket, out: &mut Outbox) {
         match packet {
-            _ if packet.size() > peer.me.config.max_buffer => {
+            _ if packet.size() > self.config.max_buffer => {
                 self.forget(socket);
                 out.close(socket);
             }
             ClientPacket::Connect { last_zxid_seen, timeout, session } => {
-                self.on_connect(peer, socket, last_zxid_seen, peer.me.config.negotiate(timeout), session, out);
+                self.on_connect(peer, socket, last_zxid_seen, self.config.negotiate(timeout), session, out);
             }
             ClientPacket::Auth { scheme, credentials } => self.on_auth(socket, scheme, credentials.as_deref(), out),
             ClientPacket::SetWatches { last_zxid_seen, watches } => {
@@ -167,14 +197,7 @@ impl Service {
 /// The socket just closes. The client is told nothing, and tries its next server.
 fn refuse(socket: Socket, cause: Refusal, out: &mut Outbox) {
     if let Host::Client(client) = socket.peer {
-        out.emit(Event::Refused { client, cause });
+        out.report(Fact::Refused { client, cause });
     }
     out.close(socket);
-}
-
-/// Passes something from a learner to its leader.
-fn relay(peer: &Peer, relay: Relay, out: &mut Outbox) {
-    if let Role::Learning(learner) = &peer.role {
-        learner.send(QuorumPacket::Relay(relay), out);
-    }
 }

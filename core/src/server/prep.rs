@@ -1,11 +1,8 @@
 //! Turns a write into a transaction (`PrepRequestProcessor`). Only the leader does this.
 
-use std::rc::Rc;
-
 use crate::api::{Code, CreateMode, Version, Write, Xid};
-use crate::ids::{SessionId, Zxid};
+use crate::base::{SessionId, Time, Zxid};
 use crate::server::auth::Identities;
-use crate::time::Time;
 use crate::tree::{Acl, BUILT_IN, Changes, Data, DataTree, Path, Perms, Txn, TxnBody, Znode};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,11 +33,11 @@ impl Prep {
     }
 
     /// A write that has been refused already, for its session's sake, comes as `Err`.
-    pub fn prepare(&mut self, zxid: Zxid, asker: &Asker, time: Time, write: Result<&Write, Code>) -> Rc<Txn> {
+    pub fn prepare(&mut self, zxid: Zxid, asker: &Asker, time: Time, write: Result<&Write, Code>) -> Txn {
         let mut txn = Txn { zxid, session: asker.session, cxid: asker.cxid, time, body: TxnBody::Check };
         txn.body =
             write.and_then(|write| self.stage(write, &asker.identities, &mut txn)).unwrap_or_else(TxnBody::Error);
-        Rc::new(txn)
+        txn
     }
 
     /// Checks one write and adds its effect to the future tree. `txn` lends its header.
@@ -76,7 +73,7 @@ impl Prep {
             &Write::CreateSession { timeout } => TxnBody::CreateSession { timeout },
             Write::CloseSession => TxnBody::CloseSession,
         };
-        self.future.apply(txn, &mut Changes::new())?;
+        self.future.process_txn(txn, &mut Changes::new())?;
         Ok(txn.body.clone())
     }
 

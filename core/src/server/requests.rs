@@ -7,22 +7,19 @@
 use std::rc::Rc;
 
 use crate::api::{Code, Op, Outcome, Response, ServerPacket, Write};
-use crate::event::Service as Event;
-use crate::ids::SessionId;
-use crate::io::{Outbox, Socket};
+use crate::base::{SessionId, Socket};
 use crate::server::prep::Asker;
 use crate::server::sessions::Owner;
-use crate::server::{Request, Service, Waiting, reads, relay};
-use crate::tree::{Changes, Perms, Txn, TxnBody};
-use crate::zab::{Peer, Relay, Role};
+use crate::server::{Fact, Outbox, Peer, Relay, Request, Service, Waiting, reads};
+use crate::tree::{Perms, Txn, TxnBody};
 
 impl Service {
     pub(super) fn on_request(&mut self, peer: &mut Peer, socket: Socket, request: Request, out: &mut Outbox) {
         let Some(connection) = self.connection(socket) else { return };
         let (session, timeout) = (connection.session, connection.timeout);
-        if let Some(primary) = &mut self.primary {
+        if let Some(leader) = &mut self.leader {
             // The session is closing, and this connection will close with it.
-            if !primary.sessions.touch(session, timeout, out.now) {
+            if !leader.sessions.touch(session, timeout, out.now) {
                 return;
             }
         } else if !self.touched.contains(&(session, timeout)) {
@@ -45,22 +42,21 @@ impl Service {
             && self.needs_leader(op)
         {
             self.pass_to_leader(peer, Asker { session, cxid, identities: waiting.identities.clone() }, op, out);
-        } else if let (Some(primary), Role::Leading(leader)) = (&mut self.primary, &peer.role) {
-            let mut outstanding = leader.outstanding.iter().map(|proposal| &proposal.txn);
-            waiting.behind = outstanding.rfind(|txn| txn.session == session).map(|txn| txn.zxid);
-            waiting.has_moved = primary.sessions.check(session, Owner::Leader) == Err(Code::SessionMoved);
+        } else if let Some(leader) = &mut self.leader {
+            waiting.behind = peer.outstanding().rfind(|txn| txn.session == session).map(|txn| txn.zxid);
+            waiting.has_moved = leader.sessions.check(session, Owner::Leader) == Err(Code::SessionMoved);
         }
         self.waiting.push_back(waiting);
         self.serve_reads(peer, session, out);
     }
 
     fn pass_to_leader(&mut self, peer: &mut Peer, asker: Asker, op: &Rc<Op>, out: &mut Outbox) {
-        match (&mut self.primary, &**op, &peer.role) {
-            (Some(primary), Op::Write(write), _) => primary.submit(peer, Owner::Leader, &asker, write, out),
-            (_, _, Role::Learning(learner)) => {
+        match (&mut self.leader, &**op, peer.leader()) {
+            (Some(leader), Op::Write(write), _) => leader.submit(peer, Owner::Leader, &asker, write, out),
+            (None, _, Some(leader)) => {
                 let Asker { session, cxid, identities } = asker;
-                out.emit(Event::Forwarded { session, cxid, op: op.clone(), leader: learner.leader });
-                relay(peer, Relay::Request { session, cxid, op: op.clone(), identities: identities.0 }, out);
+                out.report(Fact::Forwarded { session, cxid, op: op.clone(), leader });
+                peer.relay_to_leader(Relay::Request { session, cxid, op: op.clone(), identities: identities.0 }, out);
             }
             _ => {}
         }
@@ -77,12 +73,11 @@ impl Service {
         if ends_session && origin.is_none() {
             self.disconnect(txn.session, out);
         }
-        if self.primary.is_none() {
-            out.emit(Event::Applied { zxid: txn.zxid, observer: !peer.me.is_voter() });
+        if self.leader.is_none() {
+            out.report(Fact::Applied { zxid: txn.zxid, observer: !self.config.zab.is_voter(peer.id()) });
         }
 
-        let mut changes = Changes::new();
-        let outcome = peer.me.apply(txn.clone(), &mut changes, out);
+        let (outcome, changes) = peer.apply(txn.clone(), out);
         for (event, path, acl) in changes {
             for connection in &mut self.connections {
                 connection.listing.on_change(event, &path);
@@ -97,7 +92,7 @@ impl Service {
 
         if let Some(waiting) = origin {
             if self.connection(waiting.socket).is_some() && outcome != Err(Code::SessionMoved) {
-                out.emit(Event::Replied { session: txn.session, zxid: txn.zxid });
+                out.report(Fact::Replied { session: txn.session, zxid: txn.zxid });
             }
             self.reply(peer, &waiting, outcome, out);
             if ends_session {
@@ -120,7 +115,7 @@ impl Service {
     fn needs_leader(&self, op: &Op) -> bool {
         match op {
             Op::Write(_) => true,
-            Op::Sync { .. } => self.primary.is_none(),
+            Op::Sync { .. } => self.leader.is_none(),
             Op::Read(_) => false,
         }
     }
@@ -129,7 +124,7 @@ impl Service {
     fn serve_reads(&mut self, peer: &Peer, session: SessionId, out: &mut Outbox) {
         while let Some(index) = self.waiting.iter().position(|waiting| waiting.session == session)
             && !self.waiting[index].request.op().is_some_and(|op| self.needs_leader(op))
-            && self.waiting[index].behind.is_none_or(|write| write <= peer.me.database.last_processed)
+            && self.waiting[index].behind.is_none_or(|write| write <= peer.database().last_processed)
             && let Some(waiting) = self.waiting.remove(index)
         {
             self.serve_read(peer, &waiting, out);
@@ -138,20 +133,20 @@ impl Service {
 
     fn serve_read(&mut self, peer: &Peer, waiting: &Waiting, out: &mut Outbox) {
         let Some(connection) = self.connection(waiting.socket) else { return };
-        let database = &peer.me.database;
+        let database = peer.database();
         let mut outcome = Ok(Response::Done);
         match &waiting.request {
             _ if waiting.has_moved => outcome = Err(Code::SessionMoved),
             Request::Op(_, op) => {
                 let mut watch = None;
                 if let Op::Read(read) = &**op {
-                    outcome = reads::answer(read, &waiting.identities, connection, &database.tree);
+                    outcome = reads::answer(read, &waiting.identities, connection, &database.state);
                     if let Some((kind, path)) = read.watch(&outcome) {
                         connection.watches.add(kind, path.clone());
                         watch = Some(kind);
                     }
                 }
-                out.emit(Event::ReadServed {
+                out.report(Fact::ReadServed {
                     session: waiting.session,
                     op: op.clone(),
                     as_of: database.last_processed,
@@ -160,7 +155,7 @@ impl Service {
                 });
             }
             Request::SetWatches { last_zxid_seen, watches } => {
-                connection.restore_watches(*last_zxid_seen, watches, &database.tree, out);
+                connection.restore_watches(*last_zxid_seen, watches, &database.state, out);
             }
             Request::Ping => {}
         }
@@ -169,10 +164,10 @@ impl Service {
 
     fn reply(&mut self, peer: &Peer, waiting: &Waiting, outcome: Outcome, out: &mut Outbox) {
         let Some(connection) = self.connection(waiting.socket) else { return };
-        let (session, zxid) = (waiting.session, peer.me.database.last_processed);
+        let (session, zxid) = (waiting.session, peer.database().last_processed);
         let packet = match &waiting.request {
             _ if outcome == Err(Code::SessionMoved) => {
-                out.emit(Event::SessionMoved { session });
+                out.report(Fact::SessionMoved { session });
                 return self.disconnect(session, out);
             }
             Request::Op(_, op) if matches!(**op, Op::Write(Write::CreateSession { .. })) => {

@@ -1,9 +1,7 @@
 //! The leader's session clocks (`SessionTrackerImpl`). They are not replicated, and no one else expires a session.
 
 use crate::api::Code;
-use crate::ids::SessionId;
-use crate::io::Socket;
-use crate::time::{Duration, Time};
+use crate::base::{Duration, SessionId, Socket, Time};
 use crate::tree::DataTree;
 
 /// The way by which a session's requests reach the leader.

@@ -3,7 +3,7 @@
 use rpds::RedBlackTreeMap;
 
 use crate::api::{Code, EventType, WatchKind, WatcherType};
-use crate::ids::Zxid;
+use crate::base::Zxid;
 use crate::tree::{DataTree, Path};
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::api::Version;
+use crate::base::Duration;
 use crate::client::curator::Call;
 use crate::recipes::{Scope, StartMode, Style};
-use crate::time::Duration;
 use crate::tree::{Acl, Data, Path};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::api::{Code, Op, Outcome, Read, Response, Version, Write};
+use crate::base::sort;
 use crate::client::curator::{Call, Namespace};
 use crate::shell::output;
 use crate::tree::{Acl, Path};
@@ -132,7 +133,7 @@ impl Walk {
         } else if let Some(parent) = self.unlisted.pop() {
             match outcome {
                 Ok(Response::Children(names, _)) => {
-                    found.extend(output::sorted(&names).into_iter().map(|name| parent.child(name)))
+                    found.extend(sort::names(&names).into_iter().map(|name| parent.child(name)))
                 }
                 // A node may vanish during the walk.
                 Ok(_) | Err(Code::NoNode) => {}

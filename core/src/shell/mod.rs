@@ -4,6 +4,7 @@
 //! that may wait for others runs beside it, as if on a thread of its own, so that the prompt is free while a lock is awaited.
 
 mod command;
+mod io;
 mod job;
 mod news;
 pub mod output;
@@ -15,16 +16,16 @@ use std::rc::Rc;
 use rpds::Vector;
 
 pub use command::{Action, Command, Request};
+pub use io::{Effects, Fact, Input, StoreWrite};
 pub use news::News;
 pub use threads::Thread;
 
 use crate::api::{Code, KeeperState, Op, Outcome, Read, WatchedEvent, Write};
+use crate::base::Zxid;
 use crate::client::curator::{Call, Curator, Namespace, Signal};
 use crate::client::{Caller, Client};
-use crate::event::Client as Event;
-use crate::ids::Zxid;
-use crate::io::{Input, Outbox};
 use crate::recipes::Answer;
+use crate::shell::io::Outbox;
 use crate::shell::job::{Job, Progress};
 
 const HISTORY_SHOWN: usize = 11;
@@ -84,16 +85,14 @@ impl Shell {
             .map(|order| &*order.command)
     }
 
-    pub fn type_in(&mut self, order: Order, out: &mut Outbox) {
-        out.emit(Event::Typed { command: order.command.text.clone() });
-        self.typed.push_back(order);
-        self.work(out);
-    }
-
     pub fn step(&mut self, input: Input, out: &mut Outbox) {
         match input {
+            Input::Typed(order) => {
+                out.report(Fact::Typed { command: order.command.text.clone() });
+                self.typed.push_back(order);
+            }
+            Input::Curator(input) => self.curator.step(input, out),
             Input::Stored(verdict) => self.on_stored(verdict, out),
-            input => self.curator.step(input, out),
         }
         self.work(out);
     }
@@ -232,7 +231,7 @@ impl Shell {
             Signal::NeverSent(op) => {
                 place.and_then(|place| self.background.remove(place));
                 let news = News::Background(op, Err(Code::ConnectionLoss)).without(&self.curator.namespace());
-                out.emit(Event::Printed { line: news::NEVER_SENT.into(), source: caller.0, news: Rc::new(news) });
+                out.report(Fact::Printed { line: news::NEVER_SENT.into(), source: caller.0, news: Rc::new(news) });
             }
             // A Curator client hears of these as states.
             Signal::Event(WatchedEvent::None(state))
@@ -254,7 +253,7 @@ impl Shell {
     fn announce(&self, source: Caller, news: News, out: &mut Outbox) {
         let news = news.without(&self.curator.namespace());
         if let Some(line) = news.line(self.client().state) {
-            out.emit(Event::Printed { line: line.into(), source: source.0, news: Rc::new(news) });
+            out.report(Fact::Printed { line: line.into(), source: source.0, news: Rc::new(news) });
         }
     }
 }
@@ -270,6 +269,6 @@ impl Order {
 
     fn finish(&self, lines: Vec<String>, result: Result<Answer, Code>, out: &mut Outbox) {
         let (id, command, is_write) = (self.id, self.command.text.clone(), matches!(self.op(), Some(Op::Write(_))));
-        out.emit(Event::Finished { id, command, lines: lines.into(), result: Rc::new(result), is_write });
+        out.report(Fact::Finished { id, command, lines: lines.into(), result: Rc::new(result), is_write });
     }
 }

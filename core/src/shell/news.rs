@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::api::{Code, EventType, KeeperState, Op, Outcome, Read, Response, WatchedEvent, Write};
+use crate::base::sort;
 use crate::client::curator::{ConnectionState, Namespace};
 use crate::recipes::{Answer, CacheEvent};
 use crate::shell::output::{self, list, text};
@@ -82,7 +83,7 @@ pub fn of_answer(answer: &Answer, path: &Path) -> Vec<String> {
         Answer::Id(id) => format!("Id {id}"),
         Answer::Registered => format!("Registered {path}"),
         Answer::Deregistered => format!("Deregistered {path}"),
-        Answer::Instances(names) => format!("Instances of {path}: {}", list(output::sorted(names))),
+        Answer::Instances(names) => format!("Instances of {path}: {}", list(sort::names(names))),
         Answer::Picked(Some(instance)) => format!("Picked {instance}"),
         Answer::Picked(None) => format!("No instances of {path}"),
         Answer::Published => format!("Published {path}"),
@@ -114,7 +115,7 @@ fn of_background(op: &Op, outcome: &Outcome) -> String {
     let (code, detail) = match outcome {
         Ok(Response::Created(name, _)) => (None, format!(" name:{name}")),
         Ok(Response::Data(data, _)) => (None, format!(" data:{}", text(data))),
-        Ok(Response::Children(names, _)) => (None, format!(" children:{}", list(output::sorted(names)))),
+        Ok(Response::Children(names, _)) => (None, format!(" children:{}", list(sort::names(names)))),
         Ok(Response::Multi(outcomes)) => (outcomes.iter().find_map(|outcome| outcome.as_ref().err()), String::new()),
         outcome => (outcome.as_ref().err(), String::new()),
     };

@@ -1,7 +1,7 @@
 //! What zkCli prints, letter for letter.
 
 use crate::api::{Code, Op, Outcome, Read, Response, Write};
-use crate::time::Time;
+use crate::base::{Time, sort};
 use crate::tree::{Data, Grant, Path, Stat};
 
 const WHOAMI: &str = "Auth scheme: User";
@@ -21,7 +21,7 @@ pub fn of_call(op: &Op, with_stat: bool, response: &Response) -> Vec<String> {
         (_, Response::Identities(ids)) => {
             (Some(ids.iter().fold(WHOAMI.to_owned(), |lines, id| format!("{lines}\n{}: {}", id.scheme, id.id))), None)
         }
-        (_, Response::Children(names, stat)) => (Some(list(sorted(names))), Some(stat)),
+        (_, Response::Children(names, stat)) => (Some(list(sort::names(names))), Some(stat)),
         (_, Response::Count(count)) => (Some(count.to_string()), None),
         (_, Response::Paths(paths)) => (Some(list(paths.iter().map(Path::as_str).collect())), None),
         (_, Response::Done | Response::Multi(_)) => (None, None),
@@ -77,12 +77,6 @@ pub fn of_failed_call(op: &Op, code: Code) -> Vec<String> {
 
 pub fn text(data: &Data) -> String {
     data.as_deref().map_or("null".into(), String::from_utf8_lossy).into_owned()
-}
-
-pub fn sorted(names: &[impl AsRef<str>]) -> Vec<&str> {
-    let mut names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-    names.sort_unstable();
-    names
 }
 
 pub fn list(items: Vec<&str>) -> String {

@@ -1,16 +1,15 @@
 //! The recipes that run beside the prompt, and the commands that start, ask and stop them.
 
 use crate::api::Code;
+use crate::base::{Zxid, sort};
 use crate::client::Caller;
 use crate::client::curator::{ConnectionState, Signal};
-use crate::ids::Zxid;
-use crate::io::Outbox;
 use crate::recipes::{
     Answer, Cache, Consumer, Discovery, IdMaker, Line, Lock, Master, Producer, Publisher, Recipe, Registration, Said,
     Subscriber, Watcher, Zk,
 };
-use crate::shell::{Action, News, Order, Request, Shell, news, output};
-use crate::sort;
+use crate::shell::io::Outbox;
+use crate::shell::{Action, News, Order, Request, Shell, StoreWrite, news, output};
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +67,7 @@ impl Shell {
         let thread = &mut self.threads[index];
         let answer = match (&mut thread.recipe, &request) {
             (&mut Recipe::Lock(Lock { token: Some(token), .. }), Request::Store(value)) => {
-                out.store(path, token, value.clone());
+                out.write(StoreWrite { lock: path, token, value: value.clone() });
                 return self.storing = Some((order, token));
             }
             (_, Request::Store(_)) => Answer::NotLocked,

@@ -1,6 +1,6 @@
 //! What is due next. Each link, disk and process has at most one entry, so the list stays short.
 
-use crate::time::Time;
+use crate::base::Time;
 
 /// An index into the world's links or machines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -8,8 +8,8 @@ pub enum Source {
     Link(u16),
     Disk(u16),
     Process(u16),
-    /// The look at liveness. It needs a turn of its own, since an ensemble that is stuck may have no others.
-    Audit,
+    /// It needs a turn of its own, since an ensemble that is stuck may have no others.
+    Monitor,
 }
 
 /// Latest first: nearly all changes are near the end.

@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::random::Random;
-use crate::time::{Duration, Time};
-use crate::zab::{DiskWrite, Storage};
+use crate::base::{Duration, Random, Time};
+use crate::server::{DiskWrite, Storage};
 
 const FLUSH_MIN: Duration = Duration::millis(2);
 const FLUSH_MAX: Duration = Duration::millis(5);

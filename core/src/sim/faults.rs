@@ -1,15 +1,10 @@
 //! What a scenario can do to the world. A process learns of it only through its own messages and timers.
 
-use crate::event::Scene;
-use crate::ids::{Host, ServerId};
-use crate::io::Input;
-use crate::names::TimerKind;
-use crate::sim::machine::Stimulus;
-use crate::sim::{Note, Payload, Power, World};
-use crate::time::Duration;
+use crate::base::{Duration, Host, ServerId};
+use crate::sim::{Input, Monitor, Payload, Power, Scene, TimerKind, World};
 
 impl World {
-    pub(crate) fn crash(&mut self, host: Host, notes: &mut Vec<Note>) {
+    pub(crate) fn crash(&mut self, host: Host, monitor: &mut impl Monitor) {
         let index = self.index(host);
         let machine = &mut self.machines[index];
         if std::mem::replace(&mut machine.power, Power::Down) == Power::Down {
@@ -28,36 +23,36 @@ impl World {
         machine.inbox.clear();
         machine.timers.clear();
         let sockets = machine.sockets.clone();
-        self.note(Some(host), event, notes);
+        self.report(Some(host), event, monitor);
         sockets.into_iter().for_each(|socket| self.close(index, socket));
         self.rebook(index);
     }
 
-    pub(crate) fn start(&mut self, server: ServerId, notes: &mut Vec<Note>) {
+    pub(crate) fn start(&mut self, server: ServerId, monitor: &mut impl Monitor) {
         let machine = self.machine(server);
         if machine.power == Power::Down {
             let storage = &machine.disk.storage;
-            self.note(
+            self.report(
                 Some(server.into()),
                 Scene::Started { epoch: storage.current_epoch, last_zxid: storage.last_zxid() },
-                notes,
+                monitor,
             );
-            self.launch(server, notes);
+            self.launch(server, monitor);
         }
     }
 
-    pub(crate) fn set_paused(&mut self, host: Host, paused: bool, notes: &mut Vec<Note>) {
+    pub(crate) fn set_paused(&mut self, host: Host, paused: bool, monitor: &mut impl Monitor) {
         let (from, to, event) =
             if paused { (Power::Up, Power::Paused, Scene::Paused) } else { (Power::Paused, Power::Up, Scene::Resumed) };
         let index = self.index(host);
         if self.machines[index].power == from {
             self.machines[index].power = to;
-            self.note(Some(host), event, notes);
+            self.report(Some(host), event, monitor);
             self.rebook(index);
         }
     }
 
-    pub(crate) fn partition(&mut self, groups: Vec<Vec<Host>>, notes: &mut Vec<Note>) {
+    pub(crate) fn partition(&mut self, groups: Vec<Vec<Host>>, monitor: &mut impl Monitor) {
         for (side, group) in groups.iter().enumerate() {
             for &to in groups.iter().enumerate().filter(|&(other, _)| other != side).flat_map(|(_, others)| others) {
                 for &from in group.iter().filter(|&&from| from != to) {
@@ -66,63 +61,57 @@ impl World {
                 }
             }
         }
-        self.note(None, Scene::Partitioned { groups }, notes);
+        self.report(None, Scene::Partitioned { groups }, monitor);
     }
 
-    pub(crate) fn set_fencing(&mut self, on: bool, notes: &mut Vec<Note>) {
-        self.note(None, Scene::Fencing(on), notes);
-        self.outside.fencing = on;
+    pub(crate) fn set_fencing(&mut self, on: bool, monitor: &mut impl Monitor) {
+        self.report(None, Scene::Fencing(on), monitor);
+        self.store.fencing = on;
     }
 
-    pub(crate) fn heal(&mut self, notes: &mut Vec<Note>) {
-        self.note(None, Scene::Healed, notes);
+    pub(crate) fn heal(&mut self, monitor: &mut impl Monitor) {
+        self.report(None, Scene::Healed, monitor);
         (0..self.links.len()).for_each(|link| self.change_link(link, |link| link.cut = false));
     }
 
     /// With no `to`, it is the disk that is held.
-    pub(crate) fn set_held(&mut self, from: Host, to: Option<Host>, held: bool, notes: &mut Vec<Note>) {
-        self.note(Some(from), if held { Scene::Held { to } } else { Scene::Released { to } }, notes);
+    pub(crate) fn set_held(&mut self, from: Host, to: Option<Host>, held: bool, monitor: &mut impl Monitor) {
+        self.report(Some(from), if held { Scene::Held { to } } else { Scene::Released { to } }, monitor);
         self.adjust(from, to, |is_held, _| *is_held = held);
     }
 
     /// Adds to every later hop or flush, and replaces any earlier delay.
-    pub(crate) fn set_delay(&mut self, from: Host, to: Option<Host>, by: Duration, notes: &mut Vec<Note>) {
-        self.note(Some(from), Scene::Delayed { to, by }, notes);
+    pub(crate) fn set_delay(&mut self, from: Host, to: Option<Host>, by: Duration, monitor: &mut impl Monitor) {
+        self.report(Some(from), Scene::Delayed { to, by }, monitor);
         let mut before = by;
         self.adjust(from, to, |_, delay| std::mem::swap(delay, &mut before));
         // What is under way keeps its old delay, so that fault lasts until it has arrived.
         self.disturbed = self.disturbed.max(self.now + before);
     }
 
-    /// Returns whether there was anything to deliver. Nothing crosses a partition.
-    pub(crate) fn deliver(&mut self, from: Host, to: Option<Host>, notes: &mut Vec<Note>) -> bool {
+    /// Returns what was delivered, if there was anything. Nothing crosses a partition.
+    pub(crate) fn deliver(&mut self, from: Host, to: Option<Host>, monitor: &mut impl Monitor) -> Option<Scene> {
         let Some(to) = to else {
-            let flushing = self.machine(from).disk.flush.is_some();
-            if flushing {
-                let (told, serial) = (notes.len(), self.packets_sent);
-                self.finish_flush(self.index(from), notes);
-                self.note_if_unremarked(told, serial, from, Scene::Flushed, notes);
-            }
-            return flushing;
+            self.machine(from).disk.flush?;
+            self.finish_flush(self.index(from), monitor);
+            return Some(Scene::Flushed);
         };
         let link = self.route(from, to);
         let packets = &self.links[link].packets;
         if packets.is_empty() || self.links[link].cut {
-            return false;
+            return None;
         }
         // Any handshake ahead of the message has to arrive first.
         let message = packets.iter().position(|packet| matches!(packet.payload, Payload::Data(_)));
         let kind = message.and_then(|index| {
             if let Payload::Data(message) = &packets[index].payload { Some(message.kind()) } else { None }
         });
-        let (told, serial) = (notes.len(), self.packets_sent);
-        (0..=message.unwrap_or(0)).for_each(|_| self.arrive(link, notes));
-        self.note_if_unremarked(told, serial, to, Scene::Delivered { from, kind }, notes);
-        true
+        (0..=message.unwrap_or(0)).for_each(|_| self.arrive(link, monitor));
+        Some(Scene::Delivered { from, kind })
     }
 
     /// Returns whether such a timer was running.
-    pub(crate) fn fire(&mut self, host: Host, kind: TimerKind, notes: &mut Vec<Note>) -> bool {
+    pub(crate) fn fire(&mut self, host: Host, kind: TimerKind, monitor: &mut impl Monitor) -> bool {
         let index = self.index(host);
         let machine = &mut self.machines[index];
         // Left among the timers, it can still be cancelled by input that the process has yet to read.
@@ -133,31 +122,24 @@ impl World {
         };
         running.due = running.due.min(self.now);
         let timer = running.timer;
-        self.note(Some(host), Scene::Fired { timer: kind }, notes);
+        self.report(Some(host), Scene::Fired { timer: kind }, monitor);
         let machine = &mut self.machines[index];
         if machine.power == Power::Up && machine.inbox.is_empty() {
             machine.timers.retain(|other| other.timer != timer);
-            self.run(index, Stimulus::Input(Input::Timeout(timer)), notes);
+            self.run(index, Input::Timeout(timer), monitor);
         }
         true
     }
 
-    pub(crate) fn reset(&mut self, a: Host, b: Host, notes: &mut Vec<Note>) {
-        self.note(Some(a), Scene::Reset { other: b }, notes);
+    pub(crate) fn reset(&mut self, a: Host, b: Host, monitor: &mut impl Monitor) {
+        self.report(Some(a), Scene::Reset { other: b }, monitor);
         for (from, to) in [(a, b), (b, a)] {
             let (link, index) = (self.route(from, to), self.index(from));
             self.change_link(link, |link| link.packets.clear());
             let machine = &mut self.machines[index];
             let broken = machine.sockets.iter().filter(|socket| socket.peer == to);
-            machine.inbox.extend(broken.map(|&socket| Stimulus::Input(Input::Closed(socket))));
+            machine.inbox.extend(broken.map(|&socket| Input::Closed(socket)));
             self.rebook(index);
-        }
-    }
-
-    /// What is chosen by hand gets a caption, even if it is routine.
-    fn note_if_unremarked(&self, told: usize, serial: u64, actor: Host, event: Scene, notes: &mut Vec<Note>) {
-        if notes.len() == told {
-            notes.push(Note { time: self.now, actor: Some(actor), event: event.into(), remark: None, serial });
         }
     }
 

@@ -2,10 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::ids::Host;
-use crate::io::{Message, Port};
-use crate::random::{Random, Stream};
-use crate::time::{Duration, Time};
+use crate::base::{Duration, Host, Port, Random, Stream, Time};
+use crate::sim::Message;
 
 const HOP_MIN: Duration = Duration::millis(1);
 const HOP_MAX: Duration = Duration::millis(3);

@@ -1,21 +1,14 @@
 //! One host: its process, and what the operating system keeps for that process.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::ids::{Host, Zxid};
-use crate::io::{Input, Socket, Timer};
-use crate::random::{Random, Stream};
-use crate::server::Server;
-use crate::shell::{Order, Shell};
+use crate::base::{Host, Random, Socket, Stream, Time};
+use crate::server::{Server, Storage};
+use crate::shell::Shell;
 use crate::sim::disk::Disk;
-use crate::time::Time;
-use crate::tree::Txn;
-use crate::zab::{Storage, SyncMode};
-
-const SCREEN_LINES: usize = 24;
+use crate::sim::{Input, Timer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
@@ -24,21 +17,10 @@ pub struct Machine {
     /// A crashed client's is kept, frozen, so that it can still be drawn.
     pub program: Option<Program>,
     /// What arrived while the process was paused.
-    pub inbox: VecDeque<Stimulus>,
+    pub inbox: VecDeque<Input>,
     pub timers: Vec<Running>,
     pub sockets: Vec<Socket>,
     pub disk: Disk,
-    /// How the server last caught up with a leader, as its log file would say.
-    pub last_sync: Option<SyncMode>,
-    /// The last zxid that it applied while serving. What it replays at other times may never be committed.
-    pub delivered: Zxid,
-    pub applied_at: Time,
-    /// When it last began to log an entry, and whose message led to that.
-    pub appended: Option<(Time, Host)>,
-    /// What its last sync removed from the log, until it logs again.
-    pub discarded: Vec<Rc<Txn>>,
-    /// The last lines that a client has printed, oldest first.
-    pub screen: VecDeque<Rc<str>>,
     pub random: Random,
     /// The link to each other machine, once used.
     pub routes: Vec<Option<u16>>,
@@ -59,12 +41,6 @@ pub enum Program {
     Shell(Box<Shell>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Stimulus {
-    Input(Input),
-    Order(Order),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Running {
     pub timer: Timer,
@@ -83,12 +59,6 @@ impl Machine {
             sockets: Vec::new(),
             disk: Disk::new(storage, Random::new(seed, Stream::Disk(host))),
             random: Random::new(seed, Stream::Process(host)),
-            last_sync: None,
-            screen: VecDeque::new(),
-            delivered: Zxid::default(),
-            applied_at: Time(0),
-            appended: None,
-            discarded: Vec::new(),
             routes: Vec::new(),
             booked: None,
         }
@@ -117,18 +87,11 @@ impl Machine {
     }
 
     /// A process that wakes reads what has arrived before it looks at its clock, as one blocked on a socket does.
-    pub fn next_stimulus(&mut self) -> Option<Stimulus> {
+    pub fn next_input(&mut self) -> Option<Input> {
         self.inbox.pop_front().or_else(|| {
             let first = (0..self.timers.len()).min_by_key(|&index| self.timers[index].due)?;
-            Some(Stimulus::Input(Input::Timeout(self.timers.remove(first).timer)))
+            Some(Input::Timeout(self.timers.remove(first).timer))
         })
-    }
-
-    pub fn print(&mut self, line: Rc<str>) {
-        if self.screen.len() == SCREEN_LINES {
-            self.screen.pop_front();
-        }
-        self.screen.push_back(line);
     }
 
     pub fn set_timer(&mut self, running: Running) {
@@ -150,7 +113,7 @@ impl Machine {
             Input::Accepted(socket) | Input::Connected(socket) | Input::Received(socket, _) => {
                 self.sockets.iter().any(|open| open.id == socket.id)
             }
-            Input::Timeout(_) | Input::Flushed(_) | Input::Stored(_) => true,
+            Input::Timeout(_) | Input::Flushed(_) | Input::Stored(_) | Input::Typed(_) => true,
         }
     }
 }

@@ -1,10 +1,8 @@
 //! TCP between the machines: the part that the kernel does, even for a process that is paused or dead.
 
-use crate::ids::Host;
-use crate::io::{Input, Socket};
+use crate::base::{Host, Socket};
 use crate::sim::agenda::Source;
-use crate::sim::machine::Stimulus;
-use crate::sim::{Link, Note, Payload, World};
+use crate::sim::{Input, Link, Monitor, Payload, World};
 
 impl World {
     /// Finds the link, or makes it. Each has its own random stream, so it does not matter when.
@@ -54,7 +52,7 @@ impl World {
         }
     }
 
-    pub(super) fn arrive(&mut self, link: usize, notes: &mut Vec<Note>) {
+    pub(super) fn arrive(&mut self, link: usize, monitor: &mut impl Monitor) {
         let Some(packet) = self.change_link(link, |link| link.packets.pop_front()) else { return };
         let index = self.index(self.links[link].to);
         let socket = Socket { id: packet.socket, peer: self.links[link].from, port: packet.port };
@@ -71,12 +69,12 @@ impl World {
             Payload::SynAck => Input::Connected(socket),
             Payload::Data(message) => {
                 if self.machines[index].sockets.iter().any(|open| open.id == socket.id) {
-                    self.last_arrived = Some(packet.serial);
+                    monitor.on_arrival(packet.serial);
                 }
                 Input::Received(socket, message)
             }
             Payload::Fin => Input::Closed(socket),
         };
-        self.offer(index, Stimulus::Input(input), notes);
+        self.offer(index, input, monitor);
     }
 }

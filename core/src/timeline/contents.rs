@@ -1,10 +1,10 @@
 //! The parts of [`Contents`] that come from history: the focus, and what has just gone.
 
 use crate::api::{Op, Write};
+use crate::base::{ClientId, Host};
 use crate::event::{Broadcast, Client, Event, Lock, Service};
-use crate::ids::{ClientId, Host};
+use crate::monitor::Note;
 use crate::recipes::RecipeKind;
-use crate::sim::Note;
 use crate::timeline::Timeline;
 use crate::tree::{Path, TxnBody};
 use crate::view::{Contents, Departed, Exchange, View, Watch};

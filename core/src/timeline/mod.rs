@@ -18,11 +18,10 @@ pub use moment::Moment;
 pub use steps::Step;
 pub use trace::{Arrow, Fate, WritePath};
 
+use crate::base::{Duration, ServerId, Time};
 use crate::event::{Client, Event, Scene};
-use crate::ids::ServerId;
+use crate::monitor::Note;
 use crate::scenario::{Entry, Output, Run, Runner, Scenario, render};
-use crate::sim::Note;
-use crate::time::{Duration, Time};
 use crate::timeline::checkpoints::Checkpoints;
 use crate::timeline::journal::Journal;
 use crate::timeline::steps::steps_of;

@@ -1,7 +1,7 @@
 //! Naming a moment of a run, so that a link can come back to it.
 
+use crate::base::Time;
 use crate::scenario::Run;
-use crate::time::Time;
 use crate::timeline::Timeline;
 
 /// The time says nearly all. If a later release shifts the timings, it still finds the nearest moment.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::api::{Op, Xid};
 use crate::event::{Client, Event, Lock, Scene, Service};
-use crate::sim::Note;
+use crate::monitor::Note;
 
 /// An event that is worth a caption.
 #[derive(Clone, Debug, PartialEq)]

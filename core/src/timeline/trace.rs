@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::base::{ClientId, Host, Zxid};
 use crate::event::{Broadcast, Client, Event, Service};
-use crate::ids::{ClientId, Host, Zxid};
-use crate::names::MessageKind;
 use crate::scenario::Output;
+use crate::sim::MessageKind;
 use crate::timeline::{Step, Timeline};
 use crate::view::MessageView;
 
@@ -80,7 +80,7 @@ impl Timeline {
             let mut is_awaiting = false;
             for Arrow { message, fate, .. } in arrows.iter_mut().filter(|arrow| arrow.fate == Fate::Unknown) {
                 let link = world.links.iter().find(|link| (link.from, link.to) == (message.from, message.to));
-                if world.last_arrived == Some(message.serial) {
+                if world.seen.last_arrived == Some(message.serial) {
                     *fate = Fate::Arrived(
                         self.steps.count_to(run.ticks.saturating_sub(1)).min(self.steps.count_to(run.ticks) - 1),
                     );

@@ -2,6 +2,9 @@
 
 mod acl;
 mod path;
+mod result;
+#[cfg(test)]
+mod tests;
 mod txn;
 mod znode;
 
@@ -11,13 +14,11 @@ use rpds::RedBlackTreeMap;
 
 pub use acl::{Acl, Grant, Id, Perms};
 pub use path::{Path, PathError};
-pub use txn::{Lineage, Txn, TxnBody};
+pub use result::{Changes, Code, EventType, TxnResult};
+pub use txn::{Lineage, Txn, TxnBody, Xid};
 pub use znode::{Data, Lifetime, Stat, Znode};
 
-use crate::api::{Code, EventType, Outcome, Response};
-use crate::ids::{SessionId, Zxid};
-use crate::time::Duration;
-use crate::{java, sort};
+use crate::base::{Duration, SessionId, Zxid, java, sort};
 
 /// Nodes that exist from the start and cannot be deleted.
 pub const BUILT_IN: [&str; 4] = ["/", "/zookeeper", CONFIG, "/zookeeper/quota"];
@@ -38,9 +39,6 @@ pub struct Session {
     pub id: SessionId,
     pub timeout: Duration,
 }
-
-/// What a transaction did, in the order that watches hear of it. Each node's ACL says who may hear.
-pub type Changes = Vec<(EventType, Path, Acl)>;
 
 impl DataTree {
     /// `config` is what `/zookeeper/config` holds: the list of servers, for anyone to read and nobody to change.
@@ -99,23 +97,23 @@ impl DataTree {
     }
 
     /// Every replica applies the same transactions in the same order, and so holds the same tree.
-    pub fn apply(&mut self, txn: &Txn, changes: &mut Changes) -> Outcome {
+    pub fn process_txn(&mut self, txn: &Txn, changes: &mut Changes) -> Result<TxnResult, Code> {
         self.lineage = self.lineage.followed_by(txn);
         self.apply_body(txn, &txn.body, changes)
     }
 
-    fn apply_body(&mut self, txn: &Txn, body: &TxnBody, changes: &mut Changes) -> Outcome {
+    fn apply_body(&mut self, txn: &Txn, body: &TxnBody, changes: &mut Changes) -> Result<TxnResult, Code> {
         match body {
             &TxnBody::CreateSession { timeout } => {
                 Rc::make_mut(&mut self.sessions).push(Session { id: txn.session, timeout });
-                Ok(Response::Done)
+                Ok(TxnResult::Done)
             }
             TxnBody::CloseSession => {
                 Rc::make_mut(&mut self.sessions).retain(|session| session.id != txn.session);
                 for path in self.ephemerals(txn.session) {
                     self.delete(&path, txn.zxid, changes)?;
                 }
-                Ok(Response::Done)
+                Ok(TxnResult::Done)
             }
             TxnBody::Create { path, data, acl, lifetime } => {
                 let node = Znode::new(data.clone(), acl.clone(), *lifetime, txn);
@@ -128,30 +126,30 @@ impl DataTree {
                 node.version += 1;
                 (node.mzxid, node.mtime) = (txn.zxid, txn.time);
                 changes.push((EventType::NodeDataChanged, path.clone(), node.acl.clone()));
-                Ok(Response::Stat(node.stat()))
+                Ok(TxnResult::Stat(node.stat()))
             }
             // No watch hears of this.
             TxnBody::SetAcl { path, acl } => {
                 let node = self.nodes.get_mut(path).ok_or(Code::NoNode)?;
                 node.acl = acl.clone();
                 node.aversion += 1;
-                Ok(Response::Stat(node.stat()))
+                Ok(TxnResult::Stat(node.stat()))
             }
-            TxnBody::Check => Ok(Response::Done),
+            TxnBody::Check => Ok(TxnResult::Done),
             TxnBody::Multi(bodies) => {
-                Ok(Response::Multi(bodies.iter().map(|body| self.apply_body(txn, body, changes)).collect()))
+                Ok(TxnResult::Multi(bodies.iter().map(|body| self.apply_body(txn, body, changes)).collect()))
             }
             &TxnBody::MultiError { ops, failed, code } => {
-                let mut outcomes = vec![Ok(Response::Done); failed];
+                let mut outcomes = vec![Ok(TxnResult::Done); failed];
                 outcomes.push(Err(code));
                 outcomes.resize(ops, Err(Code::RuntimeInconsistency));
-                Ok(Response::Multi(outcomes))
+                Ok(TxnResult::Multi(outcomes))
             }
             &TxnBody::Error(code) => Err(code),
         }
     }
 
-    fn create(&mut self, path: &Path, node: Znode, changes: &mut Changes) -> Outcome {
+    fn create(&mut self, path: &Path, node: Znode, changes: &mut Changes) -> Result<TxnResult, Code> {
         let parent_path = path.parent();
         let parent = self.nodes.get_mut(&parent_path).ok_or(Code::NoNode)?;
         parent.children_created += 1;
@@ -162,10 +160,10 @@ impl DataTree {
         let stat = node.stat();
         self.expiring += usize::from(node.lifetime != Lifetime::Persistent);
         self.nodes.insert_mut(path.clone(), node);
-        Ok(Response::Created(path.clone(), stat))
+        Ok(TxnResult::Created(path.clone(), stat))
     }
 
-    fn delete(&mut self, path: &Path, zxid: Zxid, changes: &mut Changes) -> Outcome {
+    fn delete(&mut self, path: &Path, zxid: Zxid, changes: &mut Changes) -> Result<TxnResult, Code> {
         let node = self.node(path)?;
         changes.push((EventType::NodeDeleted, path.clone(), node.acl.clone()));
         self.expiring -= usize::from(node.lifetime != Lifetime::Persistent);
@@ -175,6 +173,6 @@ impl DataTree {
         parent.num_children -= 1;
         parent.pzxid = zxid;
         changes.push((EventType::NodeChildrenChanged, parent_path, parent.acl.clone()));
-        Ok(Response::Done)
+        Ok(TxnResult::Done)
     }
 }

@@ -1,9 +1,10 @@
 //! Transactions. A request says what a client wants; its transaction says what came of it.
 
-use crate::api::{Code, Xid};
-use crate::ids::{SessionId, Zxid};
-use crate::time::{Duration, Time};
-use crate::tree::{Acl, Data, Lifetime, Path};
+use crate::base::{Duration, SessionId, Time, Zxid};
+use crate::tree::{Acl, Code, Data, Lifetime, Path};
+
+/// A client's own number for a request. Servers call it the cxid.
+pub type Xid = u32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Txn {

@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::ids::{SessionId, Zxid};
-use crate::time::{Duration, Time};
+use crate::base::{Duration, SessionId, Time, Zxid};
 use crate::tree::{Acl, Txn};
 
 /// `None` is Java's null, which a `create` without data stores. It differs from empty data.

@@ -3,12 +3,11 @@
 use serde::Serialize;
 
 use crate::api::{KeeperState, Op};
+use crate::base::{ClientId, Duration, ServerId, SessionId, Time, Zxid};
 use crate::client::curator::ConnectionState;
-use crate::ids::{ClientId, ServerId, SessionId, Zxid};
-
+use crate::monitor::Monitored;
 use crate::shell::Shell;
-use crate::sim::{Machine, Power, World};
-use crate::time::{Duration, Time};
+use crate::sim::{Machine, Power};
 use crate::tree::Path;
 use crate::view::{Names, Part, Span};
 
@@ -43,13 +42,13 @@ pub struct ClientView {
     pub recipes: Vec<Part>,
 }
 
-pub(super) fn all(world: &World, names: &Names) -> Vec<ClientView> {
+pub(super) fn all(world: &Monitored, names: &Names) -> Vec<ClientView> {
     world.clients().map(|(id, machine, shell)| client(world, names, id, machine, shell)).collect()
 }
 
-fn client(world: &World, names: &Names, id: ClientId, machine: &Machine, shell: &Shell) -> ClientView {
+fn client(world: &Monitored, names: &Names, id: ClientId, machine: &Machine, shell: &Shell) -> ClientView {
     let client = shell.client();
-    let clocks = world.leader().and_then(|leader| leader.service.as_ref()?.primary.as_ref());
+    let clocks = world.leader().and_then(|leader| leader.service.as_ref()?.leader.as_ref());
     let tracked = clocks.zip(client.session).map(|(primary, session)| primary.sessions.get(session));
     ClientView {
         id,

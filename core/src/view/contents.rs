@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use crate::api::{ClientPacket, Op, Outcome, ServerPacket, WatchKind};
-use crate::ids::{ClientId, Host, ServerId, Zxid};
-use crate::io::Message;
-use crate::sim::{Machine, Payload, World};
-use crate::time::Time;
+use crate::base::{ClientId, Host, ServerId, Time, Zxid};
+use crate::monitor::Monitored;
+use crate::server::{DiskWrite, QuorumPacket, Relay};
+use crate::sim::{Machine, Message, Payload};
 use crate::tree::{DataTree, Path, Txn, Znode};
 use crate::view::{Exchange, Held, Names, View};
-use crate::zab::{DiskWrite, QuorumPacket, Relay, Role};
+use crate::zab::Role;
 
 /// Lists are cut to this.
 const SHOWN: usize = 12;
@@ -89,14 +89,14 @@ pub enum Carried {
 }
 
 impl Contents {
-    pub(crate) fn of(world: &World, names: &Names, view: &View, paths: Vec<Path>) -> Self {
+    pub(crate) fn of(world: &Monitored, names: &Names, view: &View, paths: Vec<Path>) -> Self {
         let carried = view.messages.iter().filter_map(|message| {
             let link = world.links.iter().find(|link| (link.from, link.to) == (message.from, message.to))?;
             let packet = link.packets.iter().find(|packet| packet.serial == message.serial)?;
             Some((message.serial, Carried::of(&packet.payload)?))
         });
         Self {
-            servers: world.config.servers().map(|id| ServerContents::of(world, names, id, &paths)).collect(),
+            servers: world.servers().map(|id| ServerContents::of(world, names, id, &paths)).collect(),
             messages: carried.collect(),
             names: names.clone(),
             paths,
@@ -117,24 +117,23 @@ impl Contents {
 }
 
 impl ServerContents {
-    fn of(world: &World, names: &Names, id: ServerId, paths: &[Path]) -> Self {
-        let machine = world.machine(id);
+    fn of(world: &Monitored, names: &Names, id: ServerId, paths: &[Path]) -> Self {
+        let (machine, record) = (world.machine(id), world.record(id));
         let mut contents = Self {
-            log: log_tail(machine),
-            discarded: machine.discarded.iter().take(SHOWN).cloned().collect(),
+            log: log_tail(machine, record.delivered),
+            discarded: record.discarded.iter().take(SHOWN).cloned().collect(),
             snapshot: machine.disk.storage.oldest_zxid(),
-            appended: machine.appended,
-            applied_at: machine.applied_at,
+            appended: record.appended,
+            applied_at: record.applied_at,
             ..Self::default()
         };
         let Some(server) = machine.server() else { return contents };
-        (contents.is_serving, contents.round) = (server.service.is_some(), server.peer.me.round);
+        (contents.is_serving, contents.round) = (server.service.is_some(), server.peer.elector().round);
         // Between leaders a tree holds the whole log, committed or not, and is no measure of staleness.
-        let serving = world.machines.iter().filter_map(|other| Some((other.delivered, other.server()?)));
+        let serving = world.servers().filter_map(|id| Some((world.record(id).delivered, world.machine(id).server()?)));
         let newest = serving.filter(|(_, other)| other.service.is_some()).max_by_key(|other| other.0);
-        let newer = newest.filter(|newest| newest.0 > machine.delivered).map(|(_, other)| &other.peer.me.database.tree);
-        contents.nodes =
-            paths.iter().map(|path| NodeContents::of(path, &server.peer.me.database.tree, newer)).collect();
+        let newer = newest.filter(|newest| newest.0 > record.delivered).map(|(_, other)| other.tree());
+        contents.nodes = paths.iter().map(|path| NodeContents::of(path, server.tree(), newer)).collect();
         for connection in server.service.iter().flat_map(|service| &service.connections) {
             let Some(client) = names.client_of(connection.session) else { continue };
             let is_near = |path: &Path| paths.iter().any(|shown| path.is_within(shown) || shown.is_within(path));
@@ -146,8 +145,8 @@ impl ServerContents {
                 kind,
             }));
         }
-        if let Role::Looking(election) = &server.peer.role {
-            contents.ballots = vec![None; world.config.voters.into()];
+        if let Role::Looking(election) = server.peer.role() {
+            contents.ballots = vec![None; world.config.zab.voters.into()];
             for (voter, heard) in election.heard() {
                 if let Some(ballot) = contents.ballots.get_mut(voter.index()) {
                     *ballot = heard.vote.map(|vote| vote.leader);
@@ -186,13 +185,13 @@ impl Carried {
     }
 }
 
-fn log_tail(machine: &Machine) -> Vec<(Rc<Txn>, Held)> {
+fn log_tail(machine: &Machine, delivered: Zxid) -> Vec<(Rc<Txn>, Held)> {
     let queued = machine.disk.queue.iter().rev().filter_map(|write| match write {
         DiskWrite::Append(txn) => Some((txn, Held::Unflushed)),
         _ => None,
     });
     let logged = machine.disk.storage.log.iter().rev().map(|txn| (txn, Held::Logged));
-    let entries = queued.chain(logged).take(SHOWN).map(|(txn, held)| (txn.clone(), held.on(machine, txn)));
+    let entries = queued.chain(logged).take(SHOWN).map(|(txn, held)| (txn.clone(), held.given(delivered, txn)));
     let mut tail: Vec<_> = entries.collect();
     tail.reverse();
     tail

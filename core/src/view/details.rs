@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::api::WatchKind;
-use crate::ids::{ClientId, Host, ServerId, ServerSet, SessionId, Zxid};
-use crate::sim::{Payload, World};
-use crate::time::Time;
+use crate::base::{ClientId, Host, ServerId, ServerSet, SessionId, Time, Zxid};
+use crate::monitor::Monitored;
+use crate::sim::Payload;
 use crate::tree::{Path, Txn, Znode};
 use crate::view::{MessageView, Names};
 use crate::zab::{Role, ServerState, Vote};
@@ -53,11 +53,11 @@ pub struct NodeDetail {
 }
 
 impl ServerDetail {
-    pub fn of(world: &World, id: ServerId) -> Self {
+    pub fn of(world: &Monitored, id: ServerId) -> Self {
         let machine = world.machine(id);
         let storage = &machine.disk.storage;
         let mut detail = Self {
-            committed: machine.delivered,
+            committed: world.record(id).delivered,
             snapshot: storage.newest_snapshot().zxid,
             log_length: storage.log.len(),
             unflushed: machine.disk.queue.len(),
@@ -65,8 +65,8 @@ impl ServerDetail {
             ..Self::default()
         };
         let Some(server) = machine.server() else { return detail };
-        let (tree, service) = (&server.peer.me.database.tree, server.service.as_ref());
-        let deadline = |session| Some(service?.primary.as_ref()?.sessions.get(session)?.deadline);
+        let (tree, service) = (server.tree(), server.service.as_ref());
+        let deadline = |session| Some(service?.leader.as_ref()?.sessions.get(session)?.deadline);
         let connections = service.iter().flat_map(|service| &service.connections);
         detail.nodes = tree.size();
         detail.sessions =
@@ -77,7 +77,7 @@ impl ServerDetail {
             })
             .take(SHOWN)
             .collect();
-        match &server.peer.role {
+        match server.peer.role() {
             Role::Leading(leader) => {
                 detail.outstanding = leader
                     .outstanding
@@ -87,7 +87,7 @@ impl ServerDetail {
                     .collect();
             }
             Role::Looking(election) => {
-                (detail.round, detail.vote) = (Some(server.peer.me.round), election.proposal);
+                (detail.round, detail.vote) = (Some(server.peer.elector().round), election.proposal);
                 detail.ballots =
                     election.heard().filter_map(|(voter, heard)| Some((voter, heard.vote?, heard.state))).collect();
             }
@@ -98,9 +98,9 @@ impl ServerDetail {
 }
 
 impl NodeDetail {
-    pub fn of(world: &World, names: &Names, server: ServerId, path: &Path) -> Self {
+    pub fn of(world: &Monitored, names: &Names, server: ServerId, path: &Path) -> Self {
         let mut watchers = Vec::new();
-        for id in world.config.servers() {
+        for id in world.servers() {
             let service = world.machine(id).server().and_then(|server| server.service.as_ref());
             for connection in service.iter().flat_map(|service| &service.connections) {
                 let covers =
@@ -109,12 +109,12 @@ impl NodeDetail {
                 watchers.extend(kinds.filter_map(|(_, &kind)| Some((names.client_of(connection.session)?, kind, id))));
             }
         }
-        let tree = world.machine(server).server().map(|server| &server.peer.me.database.tree);
+        let tree = world.machine(server).server().map(|server| server.tree());
         Self { node: tree.and_then(|tree| tree.node(path).ok()).cloned(), watchers }
     }
 }
 
-fn inbox(world: &World, host: Host) -> Vec<Incoming> {
+fn inbox(world: &Monitored, host: Host) -> Vec<Incoming> {
     let mut inbox: Vec<Incoming> = Vec::new();
     for link in world.links.iter().filter(|link| link.to == host && !link.packets.is_empty()) {
         // As `deliver` does: the first message, or else the first packet of any kind.

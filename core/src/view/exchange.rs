@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use crate::api::{Code, EventType, WatchedEvent};
+use crate::base::ServerId;
 use crate::event::{Client, Event};
-use crate::ids::ServerId;
+use crate::monitor::Note;
 use crate::recipes::Answer;
 use crate::shell::News;
-use crate::sim::Note;
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::ids::ServerId;
-use crate::sim::{Machine, World};
+use crate::base::{ServerId, Zxid};
+use crate::monitor::Monitored;
+use crate::server::DiskWrite;
+use crate::sim::Machine;
 use crate::tree::Txn;
-use crate::zab::DiskWrite;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Logs {
@@ -38,9 +39,9 @@ pub enum Held {
 
 impl Held {
     /// From where the disk has an entry, to that and whether the server has applied it.
-    pub(super) fn on(self, machine: &Machine, txn: &Txn) -> Self {
+    pub(super) fn given(self, delivered: Zxid, txn: &Txn) -> Self {
         match self {
-            _ if txn.zxid > machine.delivered => self,
+            _ if txn.zxid > delivered => self,
             Self::Unflushed => Self::AppliedUnflushed,
             _ => Self::Applied,
         }
@@ -48,9 +49,9 @@ impl Held {
 }
 
 impl Logs {
-    pub(crate) fn of(world: &World, count: usize) -> Self {
+    pub(crate) fn of(world: &Monitored, count: usize) -> Self {
         let mut logs = Self::default();
-        let machines: Vec<(ServerId, &Machine)> = world.config.servers().map(|id| (id, world.machine(id))).collect();
+        let machines: Vec<(ServerId, &Machine)> = world.servers().map(|id| (id, world.machine(id))).collect();
         for &(id, machine) in &machines {
             let log = &machine.disk.storage.log;
             let logged = (log.len().saturating_sub(count + 1)..log.len()).map(|index| (&log[index], Held::Logged));
@@ -59,7 +60,7 @@ impl Logs {
                 _ => None,
             });
             for (txn, held) in logged.chain(queued) {
-                logs.column(txn, machines.len())[id.index()] = Some(held.on(machine, txn));
+                logs.column(txn, machines.len())[id.index()] = Some(held.given(world.record(id).delivered, txn));
             }
         }
         logs.truncated = logs.columns.len() > count;

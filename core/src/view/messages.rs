@@ -3,14 +3,13 @@
 use serde::Serialize;
 
 use crate::api::{ClientPacket, Code, EventType, ServerPacket, Xid};
-use crate::ids::{Epoch, Host, Zxid};
-use crate::io::{Message, Port};
-use crate::names::MessageKind;
-use crate::sim::{Link, Packet, Payload, World};
-use crate::time::Duration;
+use crate::base::{Duration, Epoch, Host, Port, Zxid};
+use crate::monitor::Monitored;
+use crate::server::{QuorumPacket, Relay};
+use crate::sim::{Link, Message, MessageKind, Packet, Payload};
 use crate::tree::Path;
 use crate::view::Span;
-use crate::zab::{QuorumPacket, Relay, ServerState, Vote};
+use crate::zab::{ServerState, Vote};
 
 /// A DIFF can put a thousand packets on one link, and a few of them say as much.
 const SHOWN_PER_LINK: usize = 8;
@@ -50,7 +49,7 @@ pub struct LinkView {
     pub delay: Duration,
 }
 
-pub(super) fn in_flight(world: &World, hidden_from: u64) -> Vec<MessageView> {
+pub(super) fn in_flight(world: &Monitored, hidden_from: u64) -> Vec<MessageView> {
     let mut messages = Vec::new();
     for link in &world.links {
         let visible = link.packets.iter().take_while(|packet| packet.serial < hidden_from);
@@ -63,17 +62,17 @@ pub(super) fn in_flight(world: &World, hidden_from: u64) -> Vec<MessageView> {
     messages
 }
 
-pub(super) fn faulty_links(world: &World) -> Vec<LinkView> {
+pub(super) fn faulty_links(world: &Monitored) -> Vec<LinkView> {
     let faulty = world.links.iter().filter(|link| link.is_stalled() || link.delay > Duration::ZERO);
     faulty.map(|&Link { from, to, cut, held, delay, .. }| LinkView { from, to, cut, held, delay }).collect()
 }
 
-pub(crate) fn quickest_work(world: &World) -> Option<Duration> {
+pub(crate) fn quickest_work(world: &Monitored) -> Option<Duration> {
     let is_work =
         |packet: &&Packet| matches!(&packet.payload, Payload::Data(message) if message.kind() != MessageKind::Ping);
     let moving =
         world.links.iter().filter(|link| !link.is_stalled()).filter_map(|link| link.packets.iter().find(is_work));
-    let disks = world.config.servers().map(|server| &world.machine(server).disk).filter(|disk| !disk.held);
+    let disks = world.servers().map(|server| &world.machine(server).disk).filter(|disk| !disk.held);
     let flushes = disks.filter_map(|disk| disk.flush).map(|flush| flush.due - flush.began);
     moving.map(|packet| packet.due - packet.sent).chain(flushes).min()
 }

@@ -26,11 +26,10 @@ pub use servers::{Ballot, ServerView, Tally, TimerView};
 pub(crate) use tree::tree_rows;
 pub use tree::{Difference, TreeRow};
 
+use crate::base::{ServerId, Time};
 use crate::check::Violation;
-use crate::ids::ServerId;
-use crate::names::Rule;
-use crate::sim::World;
-use crate::time::Time;
+use crate::monitor::Monitored;
+use crate::server::Rule;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -66,20 +65,20 @@ impl View {
         self.servers.iter().filter(|server| server.voter).count()
     }
 
-    pub(crate) fn of(world: &World, names: &Names, time: Time, hidden_from: u64) -> Self {
+    pub(crate) fn of(world: &Monitored, names: &Names, time: Time, hidden_from: u64) -> Self {
         Self {
             time,
-            quorum: world.config.quorum(),
+            quorum: world.config.zab.quorum(),
             leader: world.leader_id(),
-            servers: world.config.servers().map(|server| ServerView::of(world, server)).collect(),
+            servers: world.servers().map(|server| ServerView::of(world, server)).collect(),
             clients: clients::all(world, names),
             messages: messages::in_flight(world, hidden_from),
             links: messages::faulty_links(world),
             recipes: recipes::all(world, names),
-            fencing: world.outside.fencing,
+            fencing: world.store.fencing,
             broken_rules: world.config.broken_rules().collect(),
-            violations: world.checker.violations().to_vec(),
-            messages_delivered: world.messages_delivered,
+            violations: world.seen.checker.violations().to_vec(),
+            messages_delivered: world.seen.messages_delivered,
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use crate::base::{ClientId, Host, SessionId};
 use crate::event::{Event, Lock, Service};
-use crate::ids::{ClientId, Host, SessionId};
-use crate::sim::Note;
+use crate::monitor::Note;
 use crate::tree::Path;
 
 #[derive(Clone, Debug, Default, PartialEq)]

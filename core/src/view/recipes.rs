@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::ids::{ClientId, Zxid};
+use crate::base::{ClientId, Zxid};
+use crate::monitor::{Monitored, Record};
 use crate::recipes::{Line, Recipe, RecipeKind, sequence_of};
 use crate::shell::Thread;
 use crate::shell::output::text;
-use crate::sim::{Record, World};
 use crate::tree::{Data, Path};
 use crate::view::Names;
 
@@ -69,9 +69,9 @@ pub struct Stored {
 }
 
 /// Those in use, then those that have only left results.
-pub(super) fn all(world: &World, names: &Names) -> Vec<RecipeView> {
+pub(super) fn all(world: &Monitored, names: &Names) -> Vec<RecipeView> {
     let threads = world.clients().flat_map(|(_, _, shell)| &shell.threads);
-    let used = world.outside.records.iter().map(|(path, record)| (path.clone(), record.kind));
+    let used = world.seen.recipes.0.iter().map(|(path, record)| (path.clone(), record.kind));
     let mut views: Vec<RecipeView> = Vec::new();
     for (path, kind) in threads.map(|thread| (subject(thread), thread.recipe.position().0)).chain(used) {
         if views.len() < SHOWN && !views.iter().any(|view| view.path == path && view.kind.goes_with(kind)) {
@@ -82,9 +82,9 @@ pub(super) fn all(world: &World, names: &Names) -> Vec<RecipeView> {
 }
 
 impl RecipeView {
-    fn of(path: Path, kind: RecipeKind, world: &World, names: &Names) -> Self {
+    fn of(path: Path, kind: RecipeKind, world: &Monitored, names: &Names) -> Self {
         let (tree, record) =
-            (world.newest_tree(), world.outside.record(&path).filter(|record| record.kind.goes_with(kind)));
+            (world.newest_tree(), world.seen.recipes.get(&path).filter(|record| record.kind.goes_with(kind)));
         let node = tree.and_then(|tree| tree.node(&path).ok());
         let mut children: Vec<Entry> = Vec::new();
         for (child, znode) in tree.iter().flat_map(|tree| tree.children(&path)).take(SHOWN * SHOWN) {
@@ -114,7 +114,7 @@ impl RecipeView {
 }
 
 impl Part {
-    pub(super) fn of(thread: &Thread, world: &World, names: &Names) -> Self {
+    pub(super) fn of(thread: &Thread, world: &Monitored, names: &Names) -> Self {
         let ((kind, line), seat) =
             (thread.recipe.position(), thread.recipe.contender().map(|contender| &contender.seat));
         let truth = |path: &Path| world.newest_tree().and_then(|tree| tree.node(path).ok());

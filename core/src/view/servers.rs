@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::ids::{Epoch, ServerId, ServerSet, Zxid};
-use crate::names::{MessageKind, TimerKind};
-use crate::sim::{Power, World};
+use crate::base::{Epoch, ServerId, ServerSet, Zxid};
+use crate::monitor::Monitored;
+use crate::sim::{MessageKind, Power, TimerKind};
 use crate::view::Span;
-use crate::zab::{Phase, Role, ServerState};
+use crate::zab::{LeaderStage, Phase, Role, ServerState};
 
 /// The optional fields are memory, which a server that is down does not have.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -54,19 +54,19 @@ pub struct TimerView {
 }
 
 impl ServerView {
-    pub(super) fn of(world: &World, id: ServerId) -> Self {
+    pub(super) fn of(world: &Monitored, id: ServerId) -> Self {
         let machine = world.machine(id);
         let (storage, peer) = (&machine.disk.storage, machine.server().map(|server| &server.peer));
         let mut view = Self {
             id,
-            voter: world.config.is_voter(id),
+            voter: world.config.zab.is_voter(id),
             power: machine.power,
             state: peer.map(|peer| peer.state()),
             phase: peer.map(|peer| peer.phase()),
             accepted_epoch: storage.accepted_epoch,
             current_epoch: storage.current_epoch,
             logged: storage.last_zxid(),
-            applied: peer.map(|peer| peer.me.database.tree.lineage.last),
+            applied: peer.map(|peer| peer.database().state.lineage.last),
             follows: None,
             ballot: None,
             tally: None,
@@ -82,15 +82,21 @@ impl ServerView {
             disk_held: machine.disk.held,
         };
         let Some(peer) = peer else { return view };
-        match &peer.role {
+        match peer.role() {
             Role::Looking(election) if view.voter => {
-                view.ballot =
-                    election.proposal.map(|vote| Ballot { backs: vote.leader, backers: election.backers(&peer.me) });
+                view.ballot = election
+                    .proposal
+                    .map(|vote| Ballot { backs: vote.leader, backers: election.backers(peer.elector()) });
             }
             Role::Learning(learner) => view.follows = learner.socket.map(|_| learner.leader),
             Role::Leading(leader) => {
-                let taking_office =
-                    leader.awaited().map(|awaited| Tally { awaited, zxid: None, answered: leader.answered });
+                let awaited = match leader.stage {
+                    LeaderStage::AwaitingInfo | LeaderStage::StoringAcceptedEpoch => Some(MessageKind::FollowerInfo),
+                    LeaderStage::AwaitingAckEpoch | LeaderStage::StoringCurrentEpoch => Some(MessageKind::AckEpoch),
+                    LeaderStage::AwaitingNewLeaderAck => Some(MessageKind::Ack),
+                    LeaderStage::Broadcast => None,
+                };
+                let taking_office = awaited.map(|awaited| Tally { awaited, zxid: None, answered: leader.answered });
                 let oldest = leader.outstanding.front();
                 view.tally = taking_office.or(oldest.map(|proposal| Tally {
                     awaited: MessageKind::Ack,

@@ -1,7 +1,7 @@
 //! One server's tree as an outline, with the watches that this server holds.
 
-use crate::ids::{ClientId, ServerId};
-use crate::sim::World;
+use crate::base::{ClientId, ServerId};
+use crate::monitor::Monitored;
 use crate::tree::{DataTree, Path, Znode};
 use crate::view::Names;
 
@@ -32,18 +32,17 @@ pub enum Difference {
 /// Under each node, no more than this many children are listed.
 const CHILDREN_SHOWN: usize = 40;
 
-pub(crate) fn tree_rows(world: &World, names: &Names, id: ServerId, limit: usize) -> Option<Vec<TreeRow>> {
+pub(crate) fn tree_rows(world: &Monitored, names: &Names, id: ServerId, limit: usize) -> Option<Vec<TreeRow>> {
     let server = world.machine(id).server()?;
-    let database = &server.peer.me.database;
-    let leaders =
-        world.leader().map(|leader| &leader.peer.me.database.tree).filter(|tree| tree.lineage != database.tree.lineage);
+    let own = server.tree();
+    let leaders = world.leader().map(|leader| leader.tree()).filter(|tree| tree.lineage != own.lineage);
     let connections = server.service.iter().flat_map(|service| &service.connections);
     let watches: Vec<(&Path, ClientId)> = connections
         .filter_map(|connection| Some((connection, names.client_of(connection.session)?)))
         .flat_map(|(connection, client)| connection.watches.iter().map(move |(path, _)| (path, client)))
         .collect();
     let row = |path: &Path, depth, hidden| {
-        let node = database.tree.node(path).ok();
+        let node = own.node(path).ok();
         let mut watchers: Vec<ClientId> = watches.iter().filter(|watch| watch.0 == path).map(|watch| watch.1).collect();
         watchers.dedup();
         TreeRow {
@@ -52,7 +51,8 @@ pub(crate) fn tree_rows(world: &World, names: &Names, id: ServerId, limit: usize
             node: node.cloned(),
             owner: node.and_then(|node| names.client_of(node.ephemeral_owner?)),
             watchers,
-            fresh: node.is_some_and(|node| node.mzxid.counter > 0 && node.mzxid == database.last_processed),
+            fresh: node
+                .is_some_and(|node| node.mzxid.counter > 0 && node.mzxid == server.peer.database().last_processed),
             difference: leaders.and_then(|leaders| difference(node, leaders.node(path).ok())),
             hidden,
         }
@@ -63,12 +63,12 @@ pub(crate) fn tree_rows(world: &World, names: &Names, id: ServerId, limit: usize
     while rows.len() < limit
         && let Some((path, depth)) = unvisited.pop()
     {
-        let (children, hidden) = children(&database.tree, leaders, &path);
+        let (children, hidden) = children(own, leaders, &path);
         rows.push(row(&path, depth, hidden));
         unvisited.extend(children.into_iter().rev().map(|child| (child.clone(), depth + 1)));
     }
     for &(path, _) in &watches {
-        if database.tree.node(path).is_err() && rows.len() < limit && rows.iter().all(|row| row.path != *path) {
+        if own.node(path).is_err() && rows.len() < limit && rows.iter().all(|row| row.path != *path) {
             rows.push(row(path, 0, 0));
         }
     }

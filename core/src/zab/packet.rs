@@ -2,14 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::api::{Op, Xid};
-use crate::ids::{Epoch, SessionId, Zxid};
-use crate::time::Duration;
-use crate::tree::{Id, Txn};
-use crate::zab::Snapshot;
+use crate::base::{Epoch, Zxid};
+use crate::zab::{Snapshot, StateMachine};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum QuorumPacket {
+pub enum QuorumPacket<S: StateMachine> {
     FollowerInfo {
         accepted_epoch: Epoch,
     },
@@ -28,39 +25,16 @@ pub enum QuorumPacket {
     },
     Diff,
     Trunc(Zxid),
-    Snap(Rc<Snapshot>),
+    Snap(Rc<Snapshot<S>>),
     NewLeader {
         epoch: Epoch,
     },
     UpToDate,
-    Proposal(Rc<Txn>),
+    Proposal(Rc<S::Txn>),
     Ack(Zxid),
     Commit(Zxid),
     /// An observer's proposal and commit in one.
-    Inform(Rc<Txn>),
+    Inform(Rc<S::Txn>),
     Ping,
-    Relay(Relay),
-}
-
-/// Packets between the two servers' request handling. ZAB carries them without looking inside.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Relay {
-    Request {
-        session: SessionId,
-        cxid: Xid,
-        op: Rc<Op>,
-        /// It is the leader that checks ACLs, so it must be told who is asking.
-        identities: Rc<[Id]>,
-    },
-    Sync,
-    Revalidate {
-        session: SessionId,
-        timeout: Duration,
-    },
-    Revalidated {
-        session: SessionId,
-        valid: bool,
-    },
-    /// The answer to a ping: the sessions heard from since the last one.
-    Touched(Vec<(SessionId, Duration)>),
+    Relay(S::Relay),
 }

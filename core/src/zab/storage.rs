@@ -1,56 +1,57 @@
-//! All that survives a crash: two epochs, snapshots and the log. No vote and no commit point is ever stored.
+//! All that survives a crash: two epochs, snapshots and the log (`FileTxnSnapLog`).
+//!
+//! No vote and no commit point is ever stored.
 
 use std::rc::Rc;
 
 use rpds::Vector;
 
-use crate::config::Config;
-use crate::ids::{Epoch, Zxid};
-use crate::tree::{DataTree, Txn};
+use crate::base::{Epoch, Zxid};
+use crate::zab::{StateMachine, Transaction};
 
 /// `autopurge.snapRetainCount`. The log is kept back to the oldest of these.
 const SNAPSHOTS_KEPT: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Storage {
+pub struct Storage<S: StateMachine> {
     /// The highest epoch promised to any leader.
     pub accepted_epoch: Epoch,
     /// The epoch of the leader whose history this server holds.
     pub current_epoch: Epoch,
     /// Oldest first, and never empty.
-    snapshots: Vec<Snapshot>,
+    snapshots: Vec<Snapshot<S>>,
     /// Proposals in zxid order, committed or not.
-    pub log: Vector<Rc<Txn>>,
+    pub log: Vector<Rc<S::Txn>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Snapshot {
+pub struct Snapshot<S> {
     pub zxid: Zxid,
-    pub tree: DataTree,
+    pub state: S,
 }
 
 /// Each one is atomic.
 #[derive(Clone, Debug, PartialEq)]
-pub enum DiskWrite {
-    Append(Rc<Txn>),
+pub enum DiskWrite<S: StateMachine> {
+    Append(Rc<S::Txn>),
     AcceptedEpoch(Epoch),
     CurrentEpoch(Epoch),
-    Snapshot(Rc<Snapshot>),
+    Snapshot(Rc<Snapshot<S>>),
     /// A leader's snapshot replaces the log too, which would otherwise have a gap.
-    Install(Rc<Snapshot>),
+    Install(Rc<Snapshot<S>>),
     /// Forgets everything after this zxid, in snapshots as well as in the log.
     Truncate(Zxid),
     /// Writes nothing, and finishes once every earlier write has.
     Drain,
 }
 
-impl Storage {
-    pub fn new(config: &Config) -> Self {
-        let empty = Snapshot { zxid: Zxid::default(), tree: DataTree::new(&config.listing()) };
+impl<S: StateMachine> Storage<S> {
+    pub fn new(state: S) -> Self {
+        let empty = Snapshot { zxid: Zxid::default(), state };
         Self { accepted_epoch: 0, current_epoch: 0, snapshots: vec![empty], log: Vector::new() }
     }
 
-    pub fn perform(&mut self, write: &DiskWrite) {
+    pub fn perform(&mut self, write: &DiskWrite<S>) {
         match write {
             DiskWrite::Append(txn) => self.log.push_back_mut(txn.clone()),
             &DiskWrite::AcceptedEpoch(epoch) => self.accepted_epoch = epoch,
@@ -60,7 +61,7 @@ impl Storage {
                 (self.snapshots, self.log) = (vec![Snapshot::clone(snapshot)], Vector::new())
             }
             &DiskWrite::Truncate(zxid) => {
-                while self.log.last().is_some_and(|txn| txn.zxid > zxid) {
+                while self.log.last().is_some_and(|txn| txn.zxid() > zxid) {
                     self.log.drop_last_mut();
                 }
                 let kept = self.snapshots.iter().filter(|snapshot| snapshot.zxid <= zxid).count();
@@ -70,7 +71,7 @@ impl Storage {
         }
     }
 
-    pub fn newest_snapshot(&self) -> &Snapshot {
+    pub fn newest_snapshot(&self) -> &Snapshot<S> {
         &self.snapshots[self.snapshots.len() - 1]
     }
 
@@ -80,16 +81,16 @@ impl Storage {
     }
 
     pub fn last_zxid(&self) -> Zxid {
-        self.log.last().map_or(Zxid::default(), |txn| txn.zxid).max(self.newest_snapshot().zxid)
+        self.log.last().map_or(Zxid::default(), |txn| txn.zxid()).max(self.newest_snapshot().zxid)
     }
 
-    fn add_snapshot(&mut self, snapshot: &Snapshot) {
+    fn add_snapshot(&mut self, snapshot: &Snapshot<S>) {
         self.snapshots.retain(|older| older.zxid < snapshot.zxid);
         self.snapshots.push(snapshot.clone());
         if self.snapshots.len() > SNAPSHOTS_KEPT {
             self.snapshots.remove(0);
             let oldest = self.oldest_zxid();
-            self.log = self.log.iter().filter(|txn| txn.zxid > oldest).cloned().collect();
+            self.log = self.log.iter().filter(|txn| txn.zxid() > oldest).cloned().collect();
         }
     }
 }

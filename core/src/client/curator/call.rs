@@ -5,12 +5,9 @@
 use std::rc::Rc;
 
 use crate::api::{Code, CreateMode, Op, Outcome, Read, Response, Write};
-use crate::client::curator::Retry;
-use crate::event::Curator as Event;
-use crate::ids::SessionId;
-use crate::io::Outbox;
-use crate::random::Random;
-use crate::remark::Remark;
+use crate::base::{Random, SessionId};
+use crate::client::curator::io::Outbox;
+use crate::client::curator::{Fact, Retry};
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -146,8 +143,7 @@ impl Call {
 
     fn make(&self, at: Path, target: Path, mode: CreateMode, out: &mut Outbox) -> Stage {
         if self.is_for_cache {
-            out.emit(Event::ParentMissing { path: at.clone() });
-            out.remark(Remark::CacheMakesParent);
+            out.report(Fact::ParentMissing { path: at.clone(), is_for_cache: true });
         }
         Stage::Making { at, target, mode }
     }
@@ -165,11 +161,11 @@ impl Call {
         Next::Stage(match (stage, outcome) {
             (Stage::Main, Err(Code::NoNode)) if self.parents.is_some() => {
                 let parent = self.path().parent();
-                out.emit(Event::ParentMissing { path: parent.clone() });
+                out.report(Fact::ParentMissing { path: parent.clone(), is_for_cache: false });
                 Stage::Probing { at: parent.clone(), target: parent, mode: self.parents.unwrap_or_default() }
             }
             (Stage::Main, Err(Code::NotEmpty)) if self.children => {
-                out.emit(Event::Emptying { path: self.path() });
+                out.report(Fact::Emptying { path: self.path() });
                 Stage::Emptying(vec![(self.path(), false)])
             }
             (Stage::Probing { at, target, mode }, Err(Code::NoNode)) if at.parent().is_root() => {
@@ -198,7 +194,7 @@ impl Call {
                 if is_abandoned || stat.ephemeral_owner.is_some_and(|owner| Some(owner) != session) {
                     return Next::Stage(Stage::Discarding(node));
                 }
-                out.emit(Event::OwnNodeFound { node: node.clone() });
+                out.report(Fact::OwnNodeFound { node: node.clone() });
                 return Next::Done(Ok(Response::Created(node, stat)));
             }
             (Stage::Finding | Stage::Confirming(_) | Stage::Discarding(_), Ok(_) | Err(Code::NoNode)) => {

@@ -4,6 +4,7 @@
 //! Without [`Settings`] it does none of that for ordinary calls, which then behave as on the bare handle.
 
 mod call;
+mod io;
 mod namespace;
 mod retry;
 
@@ -13,16 +14,15 @@ use std::rc::Rc;
 use serde::Serialize;
 
 pub use call::{Call, uuid};
+pub use io::{Effects, Fact, Input, Timer};
 pub use namespace::Namespace;
 pub use retry::{Backoff, Retry};
 
 use crate::api::{Code, KeeperState, Op, Outcome, WatchedEvent, Xid};
+use crate::base::{Duration, Time};
 use crate::client::curator::call::{Next, Stage};
+use crate::client::curator::io::Outbox;
 use crate::client::{Callback, Caller, Client};
-use crate::event::Curator as Event;
-use crate::io::{Input, Outbox, Timer};
-use crate::remark::Remark;
-use crate::time::{Duration, Time};
 use crate::tree::Path;
 
 /// What Curator's builder is given.
@@ -145,11 +145,11 @@ impl Curator {
                 }
             }
             Input::Timeout(Timer::Lost) => {
-                out.emit(Event::SessionGivenUp { timeout: self.handle.timeout });
+                out.report(Fact::SessionGivenUp { timeout: self.handle.timeout });
                 self.handle.expire(out);
             }
-            Input::Timeout(Timer::Timeout(caller)) => self.signals.push_back((Caller(caller), Signal::Timeout)),
-            input => self.handle.step(input, out),
+            Input::Timeout(Timer::Timeout(caller)) => self.signals.push_back((caller, Signal::Timeout)),
+            Input::Handle(input) => self.handle.step(input, out),
         }
     }
 
@@ -182,7 +182,7 @@ impl Curator {
             out.set_timer(Timer::Lost, self.handle.timeout);
         }
         if self.settings.is_some() && self.is_usable() && state != ConnectionState::Connected {
-            out.emit(Event::StateChanged(state));
+            out.report(Fact::StateChanged(state));
         }
         self.state = Some(state);
         self.signals.push_back((Caller::DEFAULT, Signal::State(state)));
@@ -276,7 +276,7 @@ impl Curator {
         }
         if call.retry == Retry::Always {
             if call.protected && code == Code::ConnectionLoss && !pending.is_abandoned {
-                out.emit(Event::ReplyLost);
+                out.report(Fact::ReplyLost);
             }
             return self.begin(pending, out);
         }
@@ -284,10 +284,14 @@ impl Curator {
         if let Some(backoff) = backoff.filter(|_| call.retry == Retry::ByPolicy && self.is_usable()) {
             if let Some(sleep) = backoff.sleep(pending.retries, out.random) {
                 pending.retries += 1;
-                out.emit(Event::Retrying { op, code, retry: pending.retries, sleep, protected: call.protected });
-                if !was_sent {
-                    out.remark(Remark::NeverSent);
-                }
+                out.report(Fact::Retrying {
+                    op,
+                    code,
+                    retry: pending.retries,
+                    sleep,
+                    protected: call.protected,
+                    was_sent,
+                });
                 // The search for its own node is a call within the call, with a wait of its own.
                 if pending.stage.is_search() && !failed.is_search() && !call.background {
                     pending.deadline = out.now + sleep + self.connection_timeout();
@@ -299,7 +303,7 @@ impl Curator {
             if call.ensured.is_some() {
                 return self.start(pending.id, pending.caller, Call { ensured: None, ..pending.call }, out);
             }
-            out.emit(Event::RetriesSpent { op: op.clone(), retries: pending.retries });
+            out.report(Fact::RetriesSpent { op: op.clone(), retries: pending.retries });
         }
         // An exception names the request that failed, which may be one that the call made on its way.
         let op = if call.background { op } else { call.request(&failed) };

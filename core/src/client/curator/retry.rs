@@ -1,8 +1,7 @@
 //! When to try again (`ExponentialBackoffRetry`).
 
 use crate::api::Code;
-use crate::random::Random;
-use crate::time::Duration;
+use crate::base::{Duration, Random};
 
 /// Each sleep is a random multiple of `base`, from a range that doubles.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,14 +7,12 @@ mod sequential;
 use std::rc::Rc;
 
 use crate::api::Code;
+use crate::base::{Zxid, named, sort};
 use crate::client::curator::Signal;
-use crate::ids::Zxid;
-use crate::names::named;
 use crate::recipes::contender::naive::Naive;
 use crate::recipes::contender::same_name::SameName;
 use crate::recipes::contender::sequential::Sequential;
 use crate::recipes::{Line, Zk};
-use crate::sort;
 use crate::tree::{Data, Path};
 
 named! {

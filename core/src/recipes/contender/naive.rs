@@ -11,11 +11,10 @@
 //! Compare it with the sequential way, line by line. Each difference is a way to fail.
 
 use crate::api::{Code, CreateMode, EventType, Outcome, Response, WatchedEvent, Write};
+use crate::base::Zxid;
 use crate::client::curator::{Call, Signal};
-use crate::event::Lock as Event;
-use crate::ids::Zxid;
 use crate::recipes::contender::{Progress, Seat, in_sequence};
-use crate::recipes::{Line, Zk};
+use crate::recipes::{Line, LockFact as Fact, Zk};
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +37,7 @@ impl Naive {
             // The one ahead may only have given up, and the event may only say that the connection blinked.
             (Signal::Event(event), Line::Wait, Some((ahead, czxid))) => {
                 let deleted = matches!(event, WatchedEvent::Node(EventType::NodeDeleted, _));
-                zk.emit(Event::Presumed { ahead, czxid, deleted });
+                zk.report(Fact::Presumed { ahead, czxid, deleted });
                 first(seat)
             }
             _ => None,
@@ -47,7 +46,7 @@ impl Naive {
 
     fn on_reply(&self, outcome: Outcome, seat: &mut Seat, zk: &mut Zk) -> Option<Progress> {
         if let Ok(Response::Created(node, stat)) = &outcome {
-            zk.emit(Event::Queued { node: node.clone() });
+            zk.report(Fact::Queued { node: node.clone() });
             seat.own = Some((node.clone(), stat.czxid));
         }
         match (seat.line, outcome, seat.own.clone()) {
@@ -62,7 +61,7 @@ impl Naive {
                 let queue = in_sequence(&names);
                 let Some(place @ 1..) = queue.iter().position(|name| *name == own.name()) else { return first(seat) };
                 let ahead = self.parent.child(queue[place - 1]);
-                zk.emit(Event::Waiting { ahead: ahead.clone(), place });
+                zk.report(Fact::Waiting { ahead: ahead.clone(), place });
                 zk.watch_exists(&ahead);
                 (seat.line, seat.ahead) = (Line::Watch, Some((ahead, Zxid::default())));
             }

@@ -13,9 +13,8 @@ use std::rc::Rc;
 
 use crate::api::{Code, CreateMode, EventType, Outcome, Response, WatchedEvent, Write};
 use crate::client::curator::{Call, ConnectionState, Signal};
-use crate::event::Lock as Event;
 use crate::recipes::contender::{Progress, Seat};
-use crate::recipes::{Line, Zk};
+use crate::recipes::{Line, LockFact as Fact, Zk};
 use crate::tree::{Data, Path, Stat};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +38,7 @@ impl SameName {
         match (signal, seat.line, seat.ahead.clone()) {
             (Signal::Reply(_, outcome), ..) => return self.on_reply(outcome, seat, zk),
             (Signal::Event(WatchedEvent::Node(kind, _)), Line::Wait, Some((ahead, czxid))) => {
-                zk.emit(Event::Stampeded { ahead, czxid, deleted: kind == EventType::NodeDeleted });
+                zk.report(Fact::Stampeded { ahead, czxid, deleted: kind == EventType::NodeDeleted });
                 self.create(seat, zk);
             }
             (Signal::State(ConnectionState::Lost), ..) => self.is_in_doubt = true,
@@ -73,7 +72,7 @@ impl SameName {
         match (seat.line, outcome) {
             (Line::Create, Ok(Response::Created(_, stat))) => return self.on_owned(&stat, seat, zk),
             (Line::Create, Err(Code::NodeExists)) => {
-                zk.emit(Event::Taken { node: self.node.clone() });
+                zk.report(Fact::Taken { node: self.node.clone() });
                 self.inspect(seat, zk);
             }
             (Line::Watch, Ok(Response::Data(data, stat)))
@@ -83,7 +82,7 @@ impl SameName {
             }
             (Line::Watch, Ok(_) | Err(Code::NoNode)) if seat.is_leaving => return Some(Progress::Left),
             (Line::Watch, Ok(Response::Data(_, stat))) => {
-                zk.emit(Event::Herded { node: self.node.clone(), owner: stat.ephemeral_owner });
+                zk.report(Fact::Herded { node: self.node.clone(), owner: stat.ephemeral_owner });
                 (seat.own, seat.ahead) = (None, Some((self.node.clone(), stat.czxid)));
                 return Some(Progress::Waiting);
             }

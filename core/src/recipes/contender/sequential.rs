@@ -14,11 +14,10 @@
 use std::rc::Rc;
 
 use crate::api::{Code, CreateMode, EventType, Outcome, Response, WatchedEvent, Write};
+use crate::base::Zxid;
 use crate::client::curator::{Call, ConnectionState, Signal};
-use crate::event::Lock as Event;
-use crate::ids::Zxid;
 use crate::recipes::contender::{Progress, Seat, in_sequence};
-use crate::recipes::{Line, Zk};
+use crate::recipes::{Line, LockFact as Fact, Zk};
 use crate::tree::{Data, Path};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +32,7 @@ impl Sequential {
     pub fn enter(node: Path, data: Data, seat: &mut Seat, zk: &mut Zk) -> Self {
         let create = Call::from(Write::create(node, data, CreateMode::EPHEMERAL_SEQUENTIAL));
         let create = Call { parents: Some(CreateMode::CONTAINER), ..create.protect(zk.out.random) };
-        zk.emit(Event::Named { prefix: create.path() });
+        zk.report(Fact::Named { prefix: create.path() });
         let sequential = Self { create, may_have_twin: false };
         sequential.create(seat, zk);
         sequential
@@ -44,7 +43,7 @@ impl Sequential {
             (Signal::Reply(_, outcome), ..) => return self.on_reply(outcome, seat, zk),
             (Signal::Event(event), Line::Wait, Some((ahead, czxid))) => {
                 let deleted = matches!(event, WatchedEvent::Node(EventType::NodeDeleted, _));
-                zk.emit(Event::Woken { ahead, czxid, deleted });
+                zk.report(Fact::Woken { ahead, czxid, deleted });
                 self.list(seat, zk);
             }
             (Signal::State(ConnectionState::Suspended), Line::Create, _) => self.may_have_twin = true,
@@ -66,7 +65,7 @@ impl Sequential {
     fn on_reply(&mut self, outcome: Outcome, seat: &mut Seat, zk: &mut Zk) -> Option<Progress> {
         match (seat.line, outcome) {
             (Line::Create, Ok(Response::Created(node, stat))) => {
-                zk.emit(Event::Queued { node: node.clone() });
+                zk.report(Fact::Queued { node: node.clone() });
                 seat.own = Some((node, stat.czxid));
             }
             (Line::List, Ok(Response::Children(names, _))) => return self.on_list(&names, seat, zk),
@@ -95,7 +94,7 @@ impl Sequential {
             (None, Some(0)) => return Some(Progress::First(own, token)),
             (None, Some(place)) => {
                 let ahead = node_named(queue[place - 1]);
-                zk.emit(Event::Waiting { ahead: ahead.clone(), place });
+                zk.report(Fact::Waiting { ahead: ahead.clone(), place });
                 // Unlike exists, getData leaves no watch behind if the node has gone already.
                 zk.get(&ahead, true);
                 (seat.line, seat.ahead) = (Line::Watch, Some((ahead, Zxid::default())));

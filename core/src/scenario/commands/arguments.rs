@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use crate::api::{CreateMode, Version};
+use crate::base::Duration;
 use crate::scenario::error::Problem;
 use crate::scenario::words::Word;
-use crate::time::Duration;
 use crate::tree::{Acl, Data, Grant, Id, Lifetime, Path, PathError, Perms};
 
 /// In milliseconds. ZooKeeper keeps it in 40 bits of the ephemeralOwner.

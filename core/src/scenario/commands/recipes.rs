@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use crate::base::Duration;
 use crate::recipes::{Scope, StartMode, Style};
 use crate::scenario::commands::name_of;
 use crate::scenario::error::Problem;
 use crate::scenario::words::{self, Words};
 use crate::shell::{Action, Request};
-use crate::time::Duration;
 use crate::tree::Path;
 
 pub const FORMS: &[&str] = &[

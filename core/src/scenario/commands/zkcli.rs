@@ -1,6 +1,7 @@
 //! zkCli's commands. A mistake that zkCli would answer is answered in its words, and is no error of ours.
 
 use crate::api::{Code, CreateMode, Op, Read, WatcherType, Write};
+use crate::base::sort;
 use crate::client::curator::Call;
 use crate::scenario::commands::arguments::{self, Arguments, Refusal};
 use crate::scenario::commands::name_of;
@@ -301,7 +302,7 @@ fn help() -> Vec<String> {
     let own = COMMANDS.iter().map(|grammar| grammar.usage).filter(|&usage| !matches!(name_of(usage), "multi" | "help"));
     let usages: Vec<&str> = own.chain(OTHER_USAGES.iter().copied()).collect();
     let mut lines = vec!["ZooKeeper -server host:port -client-configuration properties-file cmd args".to_owned()];
-    lines.extend(output::sorted(&usages).into_iter().map(|usage| format!("\t{usage}")));
+    lines.extend(sort::names(&usages).into_iter().map(|usage| format!("\t{usage}")));
     lines.push("Command not found: Command not found help".to_owned());
     lines
 }

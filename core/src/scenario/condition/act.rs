@@ -1,11 +1,11 @@
 //! The conditions about what a client has just done: `alice creates /x`, `someone hears NodeDeleted /x`.
 
 use crate::api::{EventType, Op, Write};
-use crate::ids::{ClientId, Host};
+use crate::base::{ClientId, Host};
+use crate::monitor::{Deed, Monitored};
 use crate::scenario::commands;
 use crate::scenario::error::Problem;
 use crate::scenario::words::{self, Words};
-use crate::sim::{Deed, World};
 use crate::tree::{Lifetime, Path, Txn, TxnBody};
 
 pub const VERBS: &[&str] = &["creates", "sets", "deletes", "reads", "hears", "runs"];
@@ -74,8 +74,8 @@ pub fn parse(verb: &str, words: &mut Words) -> Result<Act, Problem> {
 
 impl Act {
     /// With no `who`, anyone will do.
-    pub fn was_just_done(&self, who: Option<ClientId>, world: &World) -> bool {
-        let latest = &world.latest;
+    pub fn was_just_done(&self, who: Option<ClientId>, world: &Monitored) -> bool {
+        let latest = &world.seen.latest;
         let is_actor = who.is_none_or(|who| latest.host == Some(Host::Client(who)));
         let is_it = |deed: &Deed| match (self, deed) {
             (_, Deed::Committed(txn)) => self.is_done_by(txn, who, world),
@@ -95,7 +95,7 @@ impl Act {
         latest.time == world.now && latest.deeds.iter().any(is_it)
     }
 
-    fn is_done_by(&self, txn: &Txn, who: Option<ClientId>, world: &World) -> bool {
+    fn is_done_by(&self, txn: &Txn, who: Option<ClientId>, world: &Monitored) -> bool {
         let author = world.clients().find(|(.., shell)| shell.client().session == Some(txn.session));
         if who.is_some() && who != author.map(|(client, ..)| client) {
             return false;

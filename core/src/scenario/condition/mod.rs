@@ -9,15 +9,15 @@ pub use node::Fact;
 pub use obstacle::obstacle;
 
 use crate::api::KeeperState;
-use crate::ids::{ClientId, Host, ServerId};
-use crate::names::MessageKind;
+use crate::base::{ClientId, Host, ServerId};
+use crate::monitor::Monitored;
 use crate::recipes::Contender;
 use crate::scenario::cast::Cast;
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
 use crate::scenario::words::{self, Word, Words};
 use crate::shell::Thread;
-use crate::sim::{Power, World};
+use crate::sim::{MessageKind, Power};
 use crate::tree::Path;
 use crate::zab::{ServerState, SyncMode};
 
@@ -103,7 +103,7 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
 }
 
 impl Target {
-    pub fn resolve(self, world: &World) -> Result<Host, Problem> {
+    pub fn resolve(self, world: &Monitored) -> Result<Host, Problem> {
         match self {
             Self::Host(host) => Ok(host),
             Self::Leader => world.leader_id().map(Host::Server).ok_or(Problem::NoLeader),
@@ -117,28 +117,28 @@ impl Condition {
         matches!(self, Self::Receives(..) | Self::Sends(..) | Self::Logs(_) | Self::Did(..))
     }
 
-    pub fn holds(&self, world: &World) -> bool {
-        let latest = &world.latest;
+    pub fn holds(&self, world: &Monitored) -> bool {
+        let latest = &world.seen.latest;
         let just_ran = |target: &Target| latest.time == world.now && target.resolve(world).ok() == latest.host;
         match self {
             Self::Leader => world.leader().is_some(),
             Self::Not(condition) => !condition.holds(world),
             Self::Node(path, fact, on) => fact.holds(path, *on, world),
             Self::Count(count, state) => {
-                world.config.servers().filter(|&id| Self::ServerIs(Target::Host(id.into()), state).holds(world)).count()
+                world.servers().filter(|&id| Self::ServerIs(Target::Host(id.into()), state).holds(world)).count()
                     >= *count
             }
             Self::Saw(who, text) => {
                 let mut meant = world.clients().filter(|(client, ..)| who.is_none_or(|who| who == *client));
-                meant.any(|(_, machine, _)| machine.screen.iter().any(|line| line.contains(text)))
+                meant.any(|(client, ..)| world.record(client).screen.iter().any(|line| line.contains(text)))
             }
             Self::Synced(target, mode) => {
-                target.resolve(world).is_ok_and(|host| world.machine(host).last_sync == Some(*mode))
+                target.resolve(world).is_ok_and(|host| world.record(host).last_sync == Some(*mode))
             }
             Self::Epoch(target, epoch) => {
                 target.resolve(world).is_ok_and(|host| world.machine(host).disk.storage.current_epoch >= *epoch)
             }
-            Self::Broken => !world.checker.violations().is_empty(),
+            Self::Broken => !world.seen.checker.violations().is_empty(),
             Self::ServerIs(target, state) => match target.resolve(world) {
                 Ok(host) if *state == "paused" => world.machine(host).power == Power::Paused,
                 Ok(Host::Server(server)) => role(world, server) == *state,
@@ -162,7 +162,7 @@ impl Condition {
         }
     }
 
-    pub fn subject(&self, world: &World) -> Option<Host> {
+    pub fn subject(&self, world: &Monitored) -> Option<Host> {
         match self {
             Self::Leader | Self::Broken | Self::Node(..) | Self::Count(..) => None,
             Self::Not(condition) => condition.subject(world),
@@ -184,7 +184,7 @@ impl Condition {
 }
 
 /// The word that `status` prints. A server has no role to show until it has synced.
-pub fn role(world: &World, server: ServerId) -> &'static str {
+pub fn role(world: &Monitored, server: ServerId) -> &'static str {
     match world.machine(server).server().map(|server| server.service.as_ref().map(|_| server.peer.state())) {
         None => "down",
         Some(Some(ServerState::Leading)) => "leader",
@@ -195,20 +195,20 @@ pub fn role(world: &World, server: ServerId) -> &'static str {
 }
 
 /// The live clients that believe they hold the lock, or are master.
-pub fn believers(world: &World, path: &Path, believes: fn(&Thread) -> bool) -> impl Iterator<Item = ClientId> {
+pub fn believers(world: &Monitored, path: &Path, believes: fn(&Thread) -> bool) -> impl Iterator<Item = ClientId> {
     let live = world.clients().filter(|(_, machine, _)| machine.power != Power::Down);
     live.filter(move |(_, _, shell)| shell.threads.iter().any(|thread| thread.path == *path && believes(thread)))
         .map(|(client, ..)| client)
 }
 
-fn owns(world: &World, id: ClientId, pattern: &Pattern) -> bool {
+fn owns(world: &Monitored, id: ClientId, pattern: &Pattern) -> bool {
     let session = world.machine(id).shell().and_then(|shell| shell.client().session);
     let parent = pattern.0.parent();
     let mut siblings = world.newest_tree().into_iter().flat_map(|tree| tree.children(&parent));
     session.is_some() && siblings.any(|(path, node)| node.ephemeral_owner == session && pattern.matches(path))
 }
 
-fn client_is(world: &World, id: ClientId, state: &str) -> bool {
+fn client_is(world: &Monitored, id: ClientId, state: &str) -> bool {
     let machine = world.machine(id);
     let Some(client) = machine.shell().map(|shell| shell.client()) else { return false };
     match state {

@@ -1,13 +1,13 @@
 //! The conditions about a path: its node, and the lock that it may be.
 
-use crate::ids::ServerId;
+use crate::base::ServerId;
+use crate::monitor::Monitored;
 use crate::scenario::cast::Cast;
 use crate::scenario::condition::{Act, believers};
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
 use crate::scenario::words::{self, Words};
 use crate::shell::Thread;
-use crate::sim::World;
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,10 +53,10 @@ pub fn parse(path: Path, words: &mut Words, cast: &Cast) -> Result<Condition, Pr
 
 impl Fact {
     /// With no server named, it is about the newest tree that any has served.
-    pub fn holds(&self, path: &Path, on: Option<Target>, world: &World) -> bool {
-        let of_server = |id: ServerId| world.machine(id).server().map(|server| &server.peer.me.database.tree);
+    pub fn holds(&self, path: &Path, on: Option<Target>, world: &Monitored) -> bool {
+        let of_server = |id: ServerId| world.machine(id).server().map(|server| server.tree());
         let tree = on.map_or_else(|| world.newest_tree(), |on| of_server(on.resolve(world).ok()?.server()?));
-        let (node, record) = (tree.and_then(|tree| tree.node(path).ok()), world.outside.record(path));
+        let (node, record) = (tree.and_then(|tree| tree.node(path).ok()), world.seen.recipes.get(path));
         match self {
             Self::Exists => node.is_some(),
             Self::Data(text) => node.is_some_and(|node| node.data.as_deref() == Some(text.as_bytes())),

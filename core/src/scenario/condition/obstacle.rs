@@ -1,27 +1,28 @@
 //! Why a wait never ended.
 
 use crate::api::KeeperState;
-use crate::ids::Host;
+use crate::base::Host;
+use crate::monitor::Monitored;
 use crate::scenario::condition::{believers, role};
 use crate::scenario::error::Obstacle;
 use crate::scenario::script::Scenario;
 use crate::shell::{Shell, Thread};
-use crate::sim::{Power, World};
+use crate::sim::Power;
 use crate::tree::Path;
 
 /// The likeliest reason why something that `subject` was to do, or a `lock` that it wanted, never came.
-pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock: Option<&Path>) -> Obstacle {
+pub fn obstacle(world: &Monitored, scenario: &Scenario, subject: Option<Host>, lock: Option<&Path>) -> Obstacle {
     let name = |host| match host {
         Host::Server(server) => server.to_string(),
         Host::Client(client) => scenario.clients[client.index()].to_string(),
     };
     let config = world.config;
-    let running = config.voters().filter(|&voter| world.machine(voter).power == Power::Up).count();
+    let running = config.zab.voters().filter(|&voter| world.machine(voter).power == Power::Up).count();
     let stalled = world.links.iter().find(|link| {
         link.is_stalled()
             && subject.is_none_or(|subject| world.leader().is_none() || [link.from, link.to].contains(&subject))
     });
-    let held_disk = config.servers().find(|&server| world.machine(server).disk.held);
+    let held_disk = config.zab.servers().find(|&server| world.machine(server).disk.held);
 
     if let Some(subject) = subject.filter(|&subject| world.machine(subject).power != Power::Up) {
         if world.machine(subject).power == Power::Down {
@@ -29,8 +30,8 @@ pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock:
         } else {
             Obstacle::Paused(name(subject))
         }
-    } else if running < config.quorum().into() {
-        Obstacle::NoQuorum { running, voters: config.voters, quorum: config.quorum() }
+    } else if running < config.zab.quorum().into() {
+        Obstacle::NoQuorum { running, voters: config.zab.voters, quorum: config.zab.quorum() }
     } else if let Some(holder) =
         lock.and_then(|path| believers(world, path, Thread::is_holding).find(|&holder| Some(holder.into()) != subject))
     {
@@ -50,7 +51,8 @@ pub fn obstacle(world: &World, scenario: &Scenario, subject: Option<Host>, lock:
             KeeperState::Expired | KeeperState::Closed | KeeperState::AuthFailed => Obstacle::SessionEnded,
         }
     } else {
-        let roles: Vec<String> = config.servers().map(|server| format!("{server} {}", role(world, server))).collect();
+        let roles: Vec<String> =
+            config.zab.servers().map(|server| format!("{server} {}", role(world, server))).collect();
         Obstacle::Nothing(roles.join(", "))
     }
 }

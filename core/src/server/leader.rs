@@ -1,23 +1,20 @@
-//! The part of serving that only the leader does: ordering writes, and keeping every session's clock.
+//! The part of serving that only the leader does (`LeaderZooKeeperServer`):
+//! ordering writes, and keeping every session's clock.
 
 use crate::api::{Op, Write};
-use crate::event::Service as Event;
-use crate::ids::{ServerId, SessionId};
-use crate::io::{Outbox, Socket, Timer};
-use crate::java;
+use crate::base::{Duration, ServerId, SessionId, Socket, Time, java};
 use crate::server::auth::Identities;
 use crate::server::prep::{Asker, Prep};
 use crate::server::sessions::{Owner, SessionTracker};
-use crate::time::{Duration, Time};
+use crate::server::{Fact, Outbox, Peer, Relay, Timer};
 use crate::tree::{Lifetime, Path};
-use crate::zab::{Peer, QuorumPacket, Relay, Role};
 
 /// `znode.container.checkIntervalMs`, and the pause that `znode.container.maxPerMinute` puts between two deletions.
 const SWEEP_EVERY: Duration = Duration::seconds(60);
 const SWEEP_PACE: Duration = Duration::millis(6);
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Primary {
+pub struct LeaderService {
     prep: Prep,
     next_sweep: Time,
     /// What the sweep under way has yet to delete, last first.
@@ -25,23 +22,22 @@ pub struct Primary {
     pub sessions: SessionTracker,
 }
 
-impl Primary {
-    pub fn begin(peer: &Peer, out: &mut Outbox) -> Self {
-        let tree = &peer.me.database.tree;
-        let primary = Self {
+impl LeaderService {
+    pub fn begin(peer: &Peer, tick_time: Duration, out: &mut Outbox) -> Self {
+        let tree = &peer.database().state;
+        let leader = Self {
             prep: Prep::new(tree),
             next_sweep: out.now + SWEEP_EVERY,
             spent: Vec::new(),
-            sessions: SessionTracker::new(tree, peer.me.config.tick_time, out.now),
+            sessions: SessionTracker::new(tree, tick_time, out.now),
         };
-        primary.await_next_tick(out);
+        leader.await_next_tick(out);
         out.set_timer(Timer::Sweep, SWEEP_EVERY);
-        primary
+        leader
     }
 
     /// Every write becomes a proposal, even one that is refused: its client learns of that in order with the rest.
     pub fn submit(&mut self, peer: &mut Peer, from: Owner, asker: &Asker, write: &Write, out: &mut Outbox) {
-        let Role::Leading(leader) = &mut peer.role else { return };
         let (session, mut admitted) = (asker.session, Ok(write));
         match write {
             &Write::CreateSession { timeout } => self.sessions.open(session, timeout, Some(from), out.now),
@@ -49,24 +45,24 @@ impl Primary {
             Write::DeleteContainer { .. } => {}
             _ => admitted = self.sessions.check(session, from).and(admitted),
         }
-        let txn = self.prep.prepare(leader.next_zxid(), asker, out.now, admitted);
-        leader.propose(&mut peer.me, txn, out);
+        let now = out.now;
+        peer.propose(|zxid| self.prep.prepare(zxid, asker, now, admitted), out);
     }
 
     pub fn on_relay(&mut self, peer: &mut Peer, learner: Socket, relay: Relay, out: &mut Outbox) {
         match relay {
-            Relay::Request { session, cxid, op, identities } => match (&*op, &mut peer.role) {
-                (Op::Write(write), _) => {
+            Relay::Request { session, cxid, op, identities } => match &*op {
+                Op::Write(write) => {
                     let asker = Asker { session, cxid, identities: Identities(identities) };
                     self.submit(peer, Owner::Learner(learner), &asker, write, out);
                 }
-                (Op::Sync { .. }, Role::Leading(leader)) => leader.sync(learner, out),
-                _ => {}
+                Op::Sync { .. } => peer.relay_after_commits(learner, Relay::Sync, out),
+                Op::Read(_) => {}
             },
             Relay::Revalidate { session, timeout } => {
                 let Some(server) = learner.peer.server() else { return };
                 let valid = self.revalidate(session, timeout, Owner::Learner(learner), server, out);
-                out.send(learner, QuorumPacket::Relay(Relay::Revalidated { session, valid }));
+                peer.relay_to_learner(learner, Relay::Revalidated { session, valid }, out);
             }
             Relay::Touched(sessions) => {
                 for (session, timeout) in sessions {
@@ -86,14 +82,14 @@ impl Primary {
         out: &mut Outbox,
     ) -> bool {
         let valid = self.sessions.revalidate(session, timeout, owner, out.now);
-        out.emit(Event::Revalidated { session, owner: server, valid });
+        out.report(Fact::Revalidated { session, owner: server, valid });
         valid
     }
 
     /// Expiry is an ordinary transaction, so every server deletes the ephemeral nodes at the same zxid.
     pub fn expire_sessions(&mut self, peer: &mut Peer, out: &mut Outbox) {
         while let Some((session, timeout)) = self.sessions.first_overdue(out.now).map(|late| (late.id, late.timeout)) {
-            out.emit(Event::SessionExpired { session, timeout });
+            out.report(Fact::SessionExpired { session, timeout });
             self.submit(peer, Owner::Leader, &Asker::leader(session), &Write::CloseSession, out);
         }
         self.await_next_tick(out);
@@ -103,13 +99,13 @@ impl Primary {
     pub fn sweep(&mut self, peer: &mut Peer, out: &mut Outbox) {
         if self.spent.is_empty() {
             self.next_sweep = self.next_sweep.min(out.now) + SWEEP_EVERY;
-            let spent = peer.me.database.tree.expiring_nodes().filter(|(_, node)| node.is_spent(out.now));
+            let spent = peer.database().state.expiring_nodes().filter(|(_, node)| node.is_spent(out.now));
             self.spent = spent.map(|(path, node)| (path.clone(), node.lifetime)).collect();
             java::hash_order_by(&mut self.spent, java::DEFAULT_CAPACITY, |(path, _)| java::string_hash(path.as_str()));
             self.spent.reverse();
         }
         if let Some((path, lifetime)) = self.spent.pop() {
-            out.emit(Event::Swept { path: path.clone(), lifetime });
+            out.report(Fact::Swept { path: path.clone(), lifetime });
             self.submit(peer, Owner::Leader, &Asker::leader(SessionId::NONE), &Write::DeleteContainer { path }, out);
         }
         out.set_timer(Timer::Sweep, if self.spent.is_empty() { self.next_sweep - out.now } else { SWEEP_PACE });

@@ -6,3 +6,9 @@ pub fn by_key<T: Clone>(items: &[T], key: impl Fn(&T) -> (u64, &str)) -> Vec<T> 
     keys.sort_unstable();
     keys.into_iter().map(|(_, index)| items[index].clone()).collect()
 }
+
+pub fn names(names: &[impl AsRef<str>]) -> Vec<&str> {
+    let mut names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    names.sort_unstable();
+    names
+}

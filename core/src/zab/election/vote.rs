@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use crate::config::Config;
-use crate::ids::{Epoch, ServerId, Zxid};
-use crate::names::Rule;
+use crate::base::{Epoch, ServerId, Zxid};
+use crate::zab::Config;
 
 /// A candidate and its history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -46,9 +45,12 @@ impl Vote {
         (self.epoch, self.zxid) == (other.epoch, other.zxid)
     }
 
-    /// The election's rule: epoch, then zxid, then id. Returns the field by which this vote wins, if it does.
+    /// The election's rule (`totalOrderPredicate`): epoch, then zxid, then id. The epoch comes first because a
+    /// higher zxid from an older epoch may be a proposal that a later leader has left out.
+    ///
+    /// Returns the field by which this vote wins, if it does.
     pub(crate) fn beats(self, other: Vote, config: &Config) -> Option<VoteField> {
-        let (field, wins) = if config.breaks(Rule::VoteByHistory) || self.has_same_history(other) {
+        let (field, wins) = if self.has_same_history(other) || config.broken.ignores_history {
             (VoteField::Id, self.leader > other.leader)
         } else if self.epoch == other.epoch {
             (VoteField::Zxid, self.zxid > other.zxid)

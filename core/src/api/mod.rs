@@ -1,15 +1,16 @@
 //! What clients and servers say to each other: ZooKeeper's operations, replies and error codes.
 
+mod jute;
+
 use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::ids::{SessionId, Zxid};
-use crate::time::Duration;
-use crate::tree::{Acl, Data, Id, Lifetime, Path, Stat};
+pub use crate::tree::{Code, EventType, Xid};
+pub use jute::MAX_BUFFER;
 
-/// A client's own number for a request. Servers call it the cxid.
-pub type Xid = u32;
+use crate::base::{Duration, SessionId, Zxid};
+use crate::tree::{Acl, Data, Id, Lifetime, Path, Stat, TxnResult};
 
 /// The dataVersion that a write insists on; `None` is ZooKeeper's -1, which matches any.
 pub type Version = Option<i32>;
@@ -127,24 +128,6 @@ pub enum Response {
 
 pub type Outcome = Result<Response, Code>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Code {
-    RuntimeInconsistency = -2,
-    ConnectionLoss = -4,
-    BadArguments = -8,
-    NoNode = -101,
-    NoAuth = -102,
-    BadVersion = -103,
-    NoChildrenForEphemerals = -108,
-    NodeExists = -110,
-    NotEmpty = -111,
-    SessionExpired = -112,
-    InvalidACL = -114,
-    AuthFailed = -115,
-    SessionMoved = -118,
-    NoWatcher = -121,
-}
-
 /// Which read armed a watch: `getData` or `exists` on a node, `exists` on an absent one, `getChildren`, or
 /// `addWatch`, whose two kinds are never used up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -155,18 +138,6 @@ pub enum WatchKind {
     Child,
     Persistent,
     Recursive,
-}
-
-/// The event type `None` is [`WatchedEvent::None`]. The client makes the last three itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum EventType {
-    NodeCreated,
-    NodeDeleted,
-    NodeDataChanged,
-    NodeChildrenChanged,
-    DataWatchRemoved,
-    ChildWatchRemoved,
-    PersistentWatchRemoved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -217,6 +188,17 @@ pub enum ServerPacket {
     /// The answer to an unknown scheme. The server then closes the connection.
     AuthFailed,
     Ping,
+}
+
+impl From<TxnResult> for Response {
+    fn from(result: TxnResult) -> Self {
+        match result {
+            TxnResult::Done => Self::Done,
+            TxnResult::Created(path, stat) => Self::Created(path, stat),
+            TxnResult::Stat(stat) => Self::Stat(stat),
+            TxnResult::Multi(parts) => Self::Multi(parts.into_iter().map(|part| part.map(Self::from)).collect()),
+        }
+    }
 }
 
 impl CreateMode {

@@ -1,17 +1,54 @@
-//! Fast leader election (`FastLeaderElection`).
+//! Fast leader election: everyone backs the best candidate it has heard of, and says so whenever that changes.
 //!
-//! Everyone backs the best candidate it has heard of, and says so whenever that changes. The election
-//! only nominates: it is discovery, in [`super::leader`], that makes a leader safe.
+//! The paper leaves this to a "leader oracle". In ZooKeeper: `FastLeaderElection`.
+//!
+//! An election only nominates. Two servers can both think that they have won, and nothing is lost: it is discovery
+//! that makes a leader safe. The election's part is to nominate a server that will pass, one with the newest history.
 
-use crate::event::Election as Event;
-use crate::ids::{ServerId, ServerSet};
-use crate::io::{Outbox, Timer};
-use crate::time::Duration;
-use crate::zab::{Notification, Replica, ServerState, Vote};
+mod messenger;
+mod vote;
+
+pub use vote::{Notification, ServerState, Vote, VoteField};
+
+use crate::base::{self, Duration, Reports, Sends, ServerId, ServerSet, Sockets, Timers};
+use crate::zab::election::messenger::Messenger;
+use crate::zab::{Config, Timer};
 
 const FINALIZE_WAIT: Duration = Duration::millis(200);
 const RESEND_FIRST: Duration = Duration::millis(200);
 const RESEND_MAX: Duration = Duration::seconds(60);
+
+pub trait Effects: Sockets + Sends<Notification> + Timers<Timer> + Reports<Fact> {}
+
+type Outbox<'a> = base::Outbox<'a, dyn Effects>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fact {
+    /// An observer has no `vote`.
+    Began { round: u32, vote: Option<Vote> },
+    /// Another server is in a later round, which is now ours.
+    RoundJoined { from: ServerId, round: u32 },
+    /// A notification was weighed against the vote that we had in our `round`.
+    Compared { from: ServerId, had: Option<Vote>, round: u32, heard: Notification },
+    /// The finalize wait begins.
+    QuorumSeen { candidate: ServerId, backers: ServerSet, wait: Duration },
+    /// Nothing was heard for so long.
+    Resent { silence: Duration, backers: ServerSet },
+    /// The finalize wait brought no better vote.
+    Decided { leader: ServerId, wait: Duration },
+    /// A quorum has a leader already.
+    Joined { leader: ServerId, witnesses: ServerSet },
+}
+
+/// What a server keeps from one election to the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Elector {
+    id: ServerId,
+    config: Config,
+    /// The logical clock of elections. It starts again at 0 with the process.
+    pub round: u32,
+    pub(super) messenger: Messenger,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Election {
@@ -30,10 +67,15 @@ pub struct Election {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Ballots([Option<Notification>; 15]);
 
+impl Elector {
+    pub fn new(id: ServerId, config: Config) -> Self {
+        Self { id, config, round: 0, messenger: Messenger::new(id, &config) }
+    }
+}
+
 impl Election {
-    pub fn begin(me: &mut Replica, out: &mut Outbox) -> Self {
+    pub fn begin(me: &mut Elector, own: Option<Vote>, out: &mut Outbox) -> Self {
         me.round += 1;
-        let own = me.own_vote();
         let mut election = Self {
             own,
             proposal: own,
@@ -42,7 +84,7 @@ impl Election {
             finalizing: false,
             resend_interval: RESEND_FIRST,
         };
-        out.emit(Event::Began { round: me.round, vote: own });
+        out.report(Fact::Began { round: me.round, vote: own });
         election.notify_all(me, out);
         election.count_ballots(me, out);
         election
@@ -51,7 +93,7 @@ impl Election {
     /// Returns the winning vote if this notification ends the election.
     pub fn on_notification(
         &mut self,
-        me: &mut Replica,
+        me: &mut Elector,
         from: ServerId,
         heard: Notification,
         out: &mut Outbox,
@@ -63,11 +105,7 @@ impl Election {
         }
         if self.finalizing {
             if !heard.vote.is_some_and(|vote| self.would_switch_to(vote, me)) {
-                if let Some(vote) =
-                    heard.vote.filter(|_| heard.state == ServerState::Looking && heard.round >= me.round)
-                {
-                    self.report_comparison(me, from, vote, out);
-                }
+                out.report(Fact::Compared { from, had: self.proposal, round: me.round, heard });
                 out.set_timer(Timer::Finalize, FINALIZE_WAIT);
                 return None;
             }
@@ -84,12 +122,13 @@ impl Election {
     }
 
     /// Returns the winning vote if this timeout ends the election.
-    pub fn on_timeout(&mut self, me: &mut Replica, timer: Timer, out: &mut Outbox) -> Option<Vote> {
+    pub fn on_timeout(&mut self, me: &mut Elector, timer: Timer, out: &mut Outbox) -> Option<Vote> {
         if timer == Timer::Finalize {
-            return self.proposal.inspect(|vote| out.emit(Event::Decided { leader: vote.leader, wait: FINALIZE_WAIT }));
+            return self
+                .proposal
+                .inspect(|vote| out.report(Fact::Decided { leader: vote.leader, wait: FINALIZE_WAIT }));
         }
-        let (backers, quorum) = (self.backers(me).count(), me.config.quorum());
-        out.emit(Event::Resent { silence: self.resend_interval, backers, quorum, observer: self.own.is_none() });
+        out.report(Fact::Resent { silence: self.resend_interval, backers: self.backers(me) });
         self.resend_interval = (self.resend_interval * 2).min(RESEND_MAX);
         self.notify_all(me, out);
         self.count_ballots(me, out);
@@ -103,20 +142,20 @@ impl Election {
     }
 
     /// The voters known to back the same candidate as we do.
-    pub fn backers(&self, me: &Replica) -> ServerSet {
+    pub fn backers(&self, me: &Elector) -> ServerSet {
         self.ballots.agreeing_with(&self.notification(me))
     }
 
-    fn on_looking(&mut self, me: &mut Replica, from: ServerId, heard: Notification, out: &mut Outbox) {
+    fn on_looking(&mut self, me: &mut Elector, from: ServerId, heard: Notification, out: &mut Outbox) {
         let Some(vote) = heard.vote else { return };
         let is_new_round = heard.round > me.round;
         if is_new_round {
             // Votes of an older round are void, our own switches included.
-            out.emit(Event::RoundJoined { from, round: heard.round });
+            out.report(Fact::RoundJoined { from, round: heard.round });
             (me.round, self.ballots, self.proposal) = (heard.round, Ballots::default(), self.own);
         }
         let switches = self.would_switch_to(vote, me);
-        self.report_comparison(me, from, vote, out);
+        out.report(Fact::Compared { from, had: self.proposal, round: me.round, heard });
         if switches {
             self.proposal = heard.vote;
         }
@@ -128,7 +167,7 @@ impl Election {
     }
 
     /// Joins a leader that a quorum follows already. No votes are compared: nobody unseats a working leader.
-    fn on_settled(&mut self, me: &mut Replica, from: ServerId, heard: Notification, out: &mut Outbox) -> Option<Vote> {
+    fn on_settled(&mut self, me: &mut Elector, from: ServerId, heard: Notification, out: &mut Outbox) -> Option<Vote> {
         let vote = heard.vote?;
         let same_round = heard.round == me.round;
         if same_round {
@@ -143,34 +182,25 @@ impl Election {
         };
         let witnesses = convincing(&self.ballots).filter(|_| same_round).or_else(|| convincing(&self.settled))?;
         me.round = heard.round;
-        out.emit(Event::Joined { leader: vote.leader, witnesses });
+        out.report(Fact::Joined { leader: vote.leader, witnesses });
         Some(vote)
     }
 
-    fn report_comparison(&self, me: &Replica, from: ServerId, heard: Vote, out: &mut Outbox) {
-        let Some(had) = self.proposal.filter(|_| self.own.is_some()) else { return };
-        if let Some(decided_by) = heard.beats(had, &me.config) {
-            out.emit(Event::VoteChanged { from, had, heard, decided_by });
-        } else if let Some(decided_by) = had.beats(heard, &me.config) {
-            out.emit(Event::VoteKept { from, had, heard, decided_by });
-        }
-    }
-
-    fn would_switch_to(&self, vote: Vote, me: &Replica) -> bool {
+    fn would_switch_to(&self, vote: Vote, me: &Elector) -> bool {
         self.proposal.is_none_or(|had| vote.beats(had, &me.config).is_some())
     }
 
-    fn count_ballots(&mut self, me: &Replica, out: &mut Outbox) {
+    fn count_ballots(&mut self, me: &Elector, out: &mut Outbox) {
         let backers = self.backers(me);
         if let Some(vote) = self.proposal.filter(|_| me.config.is_quorum(backers)) {
             self.finalizing = true;
-            out.emit(Event::QuorumSeen { candidate: vote.leader, backers, wait: FINALIZE_WAIT });
+            out.report(Fact::QuorumSeen { candidate: vote.leader, backers, wait: FINALIZE_WAIT });
             out.cancel_timer(Timer::Resend);
             out.set_timer(Timer::Finalize, FINALIZE_WAIT);
         }
     }
 
-    fn notify_all(&mut self, me: &mut Replica, out: &mut Outbox) {
+    fn notify_all(&mut self, me: &mut Elector, out: &mut Outbox) {
         let ours = self.notification(me);
         for voter in me.config.voters() {
             if voter == me.id {
@@ -182,7 +212,7 @@ impl Election {
         out.set_timer(Timer::Resend, self.resend_interval);
     }
 
-    fn notification(&self, me: &Replica) -> Notification {
+    fn notification(&self, me: &Elector) -> Notification {
         Notification { state: ServerState::Looking, vote: self.proposal, round: me.round }
     }
 }

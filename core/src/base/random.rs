@@ -3,8 +3,7 @@
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::ids::Host;
-use crate::time::Duration;
+use crate::base::{Duration, Host};
 
 /// Whose draws these are.
 pub enum Stream {

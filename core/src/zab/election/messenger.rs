@@ -1,10 +1,8 @@
 //! The election's connections (`QuorumCnxManager`): one for each pair of servers, dialled by the higher id.
 
-use crate::config::Config;
-use crate::ids::ServerId;
-use crate::io::{Outbox, Port, Socket, Timer};
-use crate::time::Duration;
-use crate::zab::Notification;
+use crate::base::{Duration, Port, ServerId, Socket};
+use crate::zab::election::Outbox;
+use crate::zab::{Config, Notification, Timer};
 
 const DIAL_TIMEOUT: Duration = Duration::seconds(5);
 

@@ -1,29 +1,11 @@
-//! The names of messages, timers and rules, as scenarios and drawings spell them.
+//! The names of messages and timers, as scenarios and drawings spell them.
 
 use crate::api::{ClientPacket, ServerPacket};
-use crate::io::{Message, Timer};
-use crate::zab::{QuorumPacket, Relay};
-
-macro_rules! named {
-    ($(#[$doc:meta])* $kind:ident { $($variant:ident = $name:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-        pub enum $kind {
-            $(#[serde(rename = $name)] $variant,)*
-        }
-
-        impl $kind {
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-        }
-    };
-}
-pub(crate) use named;
+use crate::base::named;
+use crate::client::{self, curator};
+use crate::server::{self, QuorumPacket, Relay};
+use crate::sim::{Message, Timer};
+use crate::zab;
 
 named! {
     MessageKind {
@@ -47,7 +29,7 @@ named! {
         Revalidate = "REVALIDATE",
         Connect = "CONNECT",
         Auth = "AUTH",
-SetWatches = "SETWATCHES",
+        SetWatches = "SETWATCHES",
         Reply = "REPLY",
         Event = "EVENT",
     }
@@ -67,22 +49,9 @@ named! {
         Silence = "silence",
         Cleanup = "cleanup",
         Sweep = "sweep",
-Backoff = "backoff",
-Lost = "lost",
-Timeout = "timeout",
-    }
-}
-
-named! {
-    /// A safety rule that a scenario can switch off, to see what it is for.
-    Rule {
-        Majority = "majority",
-        VoteByHistory = "vote-by-history",
-        FlushBeforeAck = "flush-before-ack",
-        HistoryBeforeEpoch = "history-before-epoch",
-        LogBeforeNewLeaderAck = "log-before-newleader-ack",
-        Truncate = "truncate",
-        LastZxidSeen = "last-zxid-seen",
+        Backoff = "backoff",
+        Lost = "lost",
+        Timeout = "timeout",
     }
 }
 
@@ -124,21 +93,21 @@ impl Message {
 impl Timer {
     pub fn kind(self) -> TimerKind {
         match self {
-            Self::Resend => TimerKind::Resend,
-            Self::Finalize => TimerKind::Finalize,
-            Self::Dial(_) => TimerKind::Dial,
-            Self::Retry => TimerKind::Retry,
-            Self::InitLimit => TimerKind::InitLimit,
-            Self::SyncLimit => TimerKind::SyncLimit,
-            Self::Learner(_) => TimerKind::Learner,
-            Self::Ping => TimerKind::Ping,
-            Self::Expiry => TimerKind::Expiry,
-            Self::Silence => TimerKind::Silence,
-            Self::Cleanup => TimerKind::Cleanup,
-            Self::Sweep => TimerKind::Sweep,
-            Self::Backoff(_) => TimerKind::Backoff,
-            Self::Lost => TimerKind::Lost,
-            Self::Timeout(_) => TimerKind::Timeout,
+            Self::Zab(zab::Timer::Resend) => TimerKind::Resend,
+            Self::Zab(zab::Timer::Finalize) => TimerKind::Finalize,
+            Self::Zab(zab::Timer::Dial(_)) => TimerKind::Dial,
+            Self::Zab(zab::Timer::Retry) | Self::Client(client::Timer::Retry) => TimerKind::Retry,
+            Self::Zab(zab::Timer::InitLimit) => TimerKind::InitLimit,
+            Self::Zab(zab::Timer::SyncLimit) => TimerKind::SyncLimit,
+            Self::Zab(zab::Timer::Learner(_)) => TimerKind::Learner,
+            Self::Zab(zab::Timer::Ping) | Self::Client(client::Timer::Ping) => TimerKind::Ping,
+            Self::Server(server::Timer::Expiry) => TimerKind::Expiry,
+            Self::Client(client::Timer::Silence) => TimerKind::Silence,
+            Self::Client(client::Timer::Cleanup) => TimerKind::Cleanup,
+            Self::Server(server::Timer::Sweep) => TimerKind::Sweep,
+            Self::Curator(curator::Timer::Backoff(_)) => TimerKind::Backoff,
+            Self::Curator(curator::Timer::Lost) => TimerKind::Lost,
+            Self::Curator(curator::Timer::Timeout(_)) => TimerKind::Timeout,
         }
     }
 }

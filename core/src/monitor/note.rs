@@ -1,11 +1,29 @@
-//! What an onlooker can add to an event: more of its reason than the event itself has room for.
+//! An event as a run tells it: who did it, when, and any more of its reason than the event has room for.
 
 use std::rc::Rc;
 
-use crate::ids::ServerId;
-use crate::time::Duration;
+use crate::base::{Duration, Host, ServerId, Time};
+use crate::event::Event;
 use crate::tree::Txn;
 use crate::zab::{ServerState, Vote};
+
+/// An event, with who reported it and when.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub time: Time,
+    /// `None` for what befalls the whole ensemble.
+    pub actor: Option<Host>,
+    pub event: Event,
+    pub(super) remark: Option<Rc<Remark>>,
+    /// The messages that the event led to have serials from here on.
+    pub(crate) serial: u64,
+}
+
+impl Note {
+    pub fn remark(&self) -> Option<&Remark> {
+        self.remark.as_deref()
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -1,0 +1,276 @@
+//! One server's loop (`QuorumPeer`): look for a leader, lead or learn, and look again when that fails.
+//!
+//! [`Peer`] is also all that the server above may ask of ZAB.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use crate::base::{Duration, Epoch, Port, ServerId, Socket, Zxid};
+use crate::zab::election::{Election, Elector};
+use crate::zab::io::Outbox;
+use crate::zab::leader::Leader;
+use crate::zab::learner::Learner;
+use crate::zab::replica::Replica;
+use crate::zab::{
+    Config, Database, Departure, DiskWrite, Fact, Input, Notification, QuorumPacket, ServerState, StateMachine,
+    Storage, Timer, Upcall, Vote,
+};
+
+/// An observer waits up to this long before it looks for a new leader, so that many do not rush the voters.
+const OBSERVER_PAUSE_MAX: Duration = Duration::millis(200);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Peer<S: StateMachine> {
+    me: Replica<S>,
+    elector: Elector,
+    role: Role<S>,
+}
+
+/// Each role owns its state, so leaving a role forgets it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role<S: StateMachine> {
+    /// Between roles, until the disk has caught up. Notifications wait here for the election to begin.
+    Draining(Vec<(ServerId, Notification)>),
+    Looking(Box<Election>),
+    Learning(Learner<S>),
+    Leading(Leader<S>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    Election,
+    Discovery,
+    Synchronization,
+    Broadcast,
+}
+
+impl<S: StateMachine> Peer<S> {
+    pub fn start(id: ServerId, config: Config, storage: &Storage<S>, out: &mut Outbox<S>) -> Self {
+        let (me, mut elector) = (Replica::restore(id, config, storage, out), Elector::new(id, config));
+        let role = if me.current_epoch > storage.current_epoch {
+            out.write(DiskWrite::CurrentEpoch(me.current_epoch));
+            out.write(DiskWrite::Drain);
+            Role::Draining(Vec::new())
+        } else {
+            Role::Looking(Box::new(Election::begin(&mut elector, me.own_vote(), out)))
+        };
+        Self { me, elector, role }
+    }
+
+    /// Handles one input. The caller then takes every [`Peer::next_upcall`].
+    pub fn step(&mut self, input: Input<S>, storage: &Storage<S>, out: &mut Outbox<S>) {
+        match input {
+            Input::Notification(from, heard) => self.on_notification(from, heard, out),
+            Input::Accepted(socket) | Input::Connected(socket) | Input::Closed(socket)
+                if socket.port == Port::Election =>
+            {
+                self.on_election_socket(socket, &input, out);
+            }
+            Input::Timeout(Timer::Dial(peer)) => self.elector.messenger.on_dial_timeout(peer, out),
+            input => {
+                if let Input::Flushed(write) = &input {
+                    self.on_flushed(write, storage);
+                }
+                if let Err(departure) = self.step_role(input, storage, out) {
+                    self.leave_role(departure, out);
+                }
+            }
+        }
+    }
+
+    /// A role carries on for as long as this returns `Ok`.
+    fn step_role(&mut self, input: Input<S>, storage: &Storage<S>, out: &mut Outbox<S>) -> Result<(), Departure> {
+        match (&mut self.role, input) {
+            (Role::Leading(leader), input) => return leader.step(&mut self.me, input, out),
+            // A dial that waited in the queue of a paused process, which has stopped leading since.
+            (_, Input::Accepted(socket)) => out.close(socket),
+            (Role::Learning(learner), input) => return learner.step(&mut self.me, input, storage, out),
+            (Role::Looking(election), Input::Timeout(timer)) => {
+                if let Some(vote) = election.on_timeout(&mut self.elector, timer, out) {
+                    self.take_role(vote, out);
+                }
+            }
+            (Role::Draining(_), Input::Flushed(DiskWrite::Drain)) if !self.me.is_voter() => {
+                let pause = out.random.between(Duration::ZERO, OBSERVER_PAUSE_MAX);
+                out.set_timer(Timer::Retry, pause);
+            }
+            (Role::Draining(inbox), Input::Flushed(DiskWrite::Drain) | Input::Timeout(Timer::Retry)) => {
+                let inbox = std::mem::take(inbox);
+                self.role = Role::Looking(Box::new(Election::begin(&mut self.elector, self.me.own_vote(), out)));
+                inbox.into_iter().for_each(|(from, heard)| self.on_notification(from, heard, out));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Memory follows the disk, also when the role that asked for the write has ended.
+    fn on_flushed(&mut self, write: &DiskWrite<S>, storage: &Storage<S>) {
+        match *write {
+            DiskWrite::AcceptedEpoch(epoch) => self.me.accepted_epoch = epoch,
+            DiskWrite::CurrentEpoch(epoch) => self.me.current_epoch = epoch,
+            DiskWrite::Truncate(zxid) => self.me.reload(storage, zxid),
+            _ => {}
+        }
+    }
+
+    fn on_election_socket(&mut self, socket: Socket, input: &Input<S>, out: &mut Outbox<S>) {
+        let Some(peer) = socket.peer.server() else { return };
+        match input {
+            Input::Accepted(_) => self.elector.messenger.on_accepted(peer, socket, out),
+            Input::Connected(_) => self.elector.messenger.on_connected(peer, socket, out),
+            _ => self.elector.messenger.on_closed(peer, socket, out),
+        }
+    }
+
+    fn on_notification(&mut self, from: ServerId, heard: Notification, out: &mut Outbox<S>) {
+        let ours = Notification { state: self.state(), vote: self.me.vote, round: self.elector.round };
+        match &mut self.role {
+            // An observer is answered at once, and never counted.
+            _ if !self.me.config.is_voter(from) => self.elector.messenger.send(from, ours, out),
+            Role::Draining(inbox) => inbox.push((from, heard)),
+            Role::Looking(election) => {
+                if let Some(vote) = election.on_notification(&mut self.elector, from, heard, out) {
+                    self.take_role(vote, out);
+                }
+            }
+            // A server with a role only says who leads. No vote, however good, changes its mind.
+            _ if heard.state == ServerState::Looking && self.me.is_voter() => {
+                self.elector.messenger.send(from, ours, out)
+            }
+            _ => {}
+        }
+    }
+
+    fn take_role(&mut self, vote: Vote, out: &mut Outbox<S>) {
+        out.cancel_timer(Timer::Resend);
+        out.cancel_timer(Timer::Finalize);
+        self.me.vote = Some(vote);
+        self.role = if vote.leader == self.me.id {
+            Role::Leading(Leader::begin(&mut self.me, out))
+        } else {
+            Role::Learning(Learner::begin(vote.leader, out))
+        };
+    }
+
+    fn leave_role(&mut self, departure: Departure, out: &mut Outbox<S>) {
+        out.report(Fact::RoleLeft(departure));
+        let uncommitted = match std::mem::replace(&mut self.role, Role::Draining(Vec::new())) {
+            Role::Leading(leader) => leader.shut_down(out),
+            Role::Learning(learner) => learner.shut_down(out),
+            Role::Draining(_) | Role::Looking(_) => Vec::new(),
+        };
+        // Safety: the zxid that we vote with must cover the whole log (ZOOKEEPER-2845), and be on disk (ZOOKEEPER-4712).
+        let unapplied = self.me.upcalls.drain(..).filter_map(|upcall| match upcall {
+            Upcall::Committed(txn) => Some(txn),
+            _ => None,
+        });
+        self.me.database.replay(unapplied.chain(uncommitted));
+        out.write(DiskWrite::Drain);
+        self.me.upcalls.push_back(Upcall::StopServing);
+    }
+}
+
+/// What the server above can do.
+impl<S: StateMachine> Peer<S> {
+    pub fn next_upcall(&mut self) -> Option<Upcall<S>> {
+        self.me.upcalls.pop_front()
+    }
+
+    /// Proposes the transaction that `make` gives for the next zxid. Only an established leader may.
+    pub fn propose(&mut self, make: impl FnOnce(Zxid) -> S::Txn, out: &mut Outbox<S>) {
+        if let Role::Leading(leader) = &mut self.role {
+            leader.propose(&mut self.me, Rc::new(make(leader.last_proposed.next())), out);
+        }
+    }
+
+    /// For a transaction that an upcall says is committed.
+    pub fn apply(&mut self, txn: Rc<S::Txn>, out: &mut Outbox<S>) -> S::Outcome {
+        self.me.apply(txn, out)
+    }
+
+    pub fn relay_to_leader(&self, relay: S::Relay, out: &mut Outbox<S>) {
+        if let Role::Learning(learner) = &self.role {
+            learner.send(QuorumPacket::Relay(relay), out);
+        }
+    }
+
+    pub fn relay_to_learner(&self, learner: Socket, relay: S::Relay, out: &mut Outbox<S>) {
+        out.send(learner, QuorumPacket::Relay(relay));
+    }
+
+    /// The same, behind the commits of all that is proposed by now.
+    pub fn relay_after_commits(&mut self, learner: Socket, relay: S::Relay, out: &mut Outbox<S>) {
+        if let Role::Leading(leader) = &mut self.role {
+            leader.relay_after_commits(learner, relay, out);
+        }
+    }
+}
+
+/// What anyone can see.
+impl<S: StateMachine> Peer<S> {
+    pub fn id(&self) -> ServerId {
+        self.me.id
+    }
+
+    pub fn current_epoch(&self) -> Epoch {
+        self.me.current_epoch
+    }
+
+    pub fn database(&self) -> &Database<S> {
+        &self.me.database
+    }
+
+    pub fn elector(&self) -> &Elector {
+        &self.elector
+    }
+
+    pub fn role(&self) -> &Role<S> {
+        &self.role
+    }
+
+    /// Whom it takes for the leader, itself included.
+    pub fn leader(&self) -> Option<ServerId> {
+        match &self.role {
+            Role::Draining(_) | Role::Looking(_) => None,
+            Role::Learning(learner) => Some(learner.leader),
+            Role::Leading(_) => Some(self.me.id),
+        }
+    }
+
+    /// On a leader: what is proposed and not yet committed, oldest first.
+    pub fn outstanding(&self) -> impl DoubleEndedIterator<Item = &S::Txn> {
+        let leader = if let Role::Leading(leader) = &self.role { Some(leader) } else { None };
+        leader.into_iter().flat_map(|leader| &leader.outstanding).map(|proposal| &*proposal.txn)
+    }
+
+    pub fn state(&self) -> ServerState {
+        match self.role {
+            Role::Draining(_) | Role::Looking(_) => ServerState::Looking,
+            Role::Learning(_) if self.me.is_voter() => ServerState::Following,
+            Role::Learning(_) => ServerState::Observing,
+            Role::Leading(_) => ServerState::Leading,
+        }
+    }
+
+    pub fn phase(&self) -> Phase {
+        match &self.role {
+            Role::Draining(_) | Role::Looking(_) => Phase::Election,
+            Role::Learning(learner) => learner.phase(),
+            Role::Leading(leader) => leader.phase(),
+        }
+    }
+
+    /// Only a leader has its quorum port open.
+    pub fn listens_on(&self, port: Port) -> bool {
+        port != Port::Quorum || matches!(self.role, Role::Leading(_))
+    }
+
+    /// For tests that a check notices the damage.
+    #[cfg(test)]
+    pub fn tamper(&mut self) -> (&mut Database<S>, &mut Role<S>) {
+        (&mut self.me.database, &mut self.role)
+    }
+}

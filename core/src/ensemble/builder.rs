@@ -1,10 +1,11 @@
 //! Making a client (`CuratorFrameworkFactory.builder`).
 
 use crate::base::{ClientId, Duration};
-use crate::client::curator::{Backoff, ConnectionState, Settings};
+use crate::client::curator::{Backoff, ConnectionState, Namespace, Settings};
 use crate::ensemble::{Client, Ensemble, Listener, Result, listener};
-use crate::scenario::{self, Problem};
+use crate::scenario::{Problem, self};
 use crate::shell::News;
+use crate::tree::Path;
 
 /// The defaults are Curator's: a session timeout of 60 s and a connection timeout of 15 s.
 ///
@@ -84,24 +85,19 @@ impl ClientBuilder {
 
     /// Waits for the first connection.
     pub fn start(self) -> Result<Client> {
-        let Self { ensemble, name, servers, settings, namespace, listeners } = self;
-        // Both become words of a statement.
-        if let Some(text) = [&name, &namespace].into_iter().find(|text| text.contains(char::is_whitespace)) {
-            Err(scenario::Error { line: 1, problem: Problem::BadName(text.clone()) })?;
+        let Self { ensemble, name, servers, mut settings, namespace, listeners } = self;
+        let refuse = |problem| scenario::Error { line: 1, problem };
+        // It becomes a word of the client's line.
+        if namespace.contains(char::is_whitespace) {
+            return Err(refuse(Problem::BadName(namespace)).into());
         }
-        let Settings { session_timeout, connection_timeout, backoff, .. } = settings;
-        let mut line = format!(
-            "curator {name} timeout={session_timeout} connect={connection_timeout} retry={} retries={} namespace=/{namespace}",
-            backoff.base,
-            backoff.max_retries.min(Backoff::RETRIES_MAX),
-        );
-        line.extend(backoff.max_sleep.map(|sleep| format!(" maxSleep={sleep}")));
-        line.extend(servers.iter().map(|id| format!(" s{id}")));
+        let top = Path::parse(&format!("/{}", namespace.trim_start_matches('/')));
+        settings.namespace = Namespace(top.map_err(|error| refuse(error.into()))?);
 
         let id = ClientId(ensemble.0.live.borrow().client_names().len() as u8);
         ensemble.0.listeners.borrow_mut().extend(listeners.into_iter().map(|listener| ((id, 0), listener)));
         ensemble
-            .run(&line)
+            .enter(|live, hear| live.add_client(&name, &servers, settings, hear))
             .inspect_err(|_| ensemble.0.listeners.borrow_mut().retain(|((client, _), _)| *client != id))?;
         Ok(Client { ensemble, id })
     }

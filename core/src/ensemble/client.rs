@@ -2,10 +2,11 @@
 
 use crate::api::{Code, CreateMode, EventType, Outcome, Read, Response, WatchedEvent, Write};
 use crate::base::{ClientId, Duration, Zxid, sort};
-use crate::ensemble::request::owned;
 use crate::ensemble::{Ensemble, Error, Listener, Request, Result, Transaction, listener};
-use crate::recipes::{Answer, CacheEvent, Scope, StartMode, Style};
-use crate::shell::{self, Action, News};
+use crate::ensemble::request::owned;
+use crate::recipes::{Answer, CacheEvent, Scope};
+use crate::scenario::Built;
+use crate::shell::News;
 use crate::tree::{Data, Path, Stat};
 
 /// A clone is another handle on the same client. The other recipes are reached through [`Ensemble::run`].
@@ -112,8 +113,7 @@ impl Client {
 
     /// Adds the identity of `user:password` to this and every later connection.
     pub fn add_digest(&self, credentials: &str) -> Result<()> {
-        let action = Action::AddAuth { scheme: "digest".into(), credentials: Some(credentials.into()) };
-        self.ensemble.command(self.id, "addauth", action, None).map(drop)
+        self.ask(Built::AddDigest(credentials.into()), None).map(drop)
     }
 
     /// A watch on a node and its list of children that sets itself again after each event.
@@ -123,7 +123,7 @@ impl Client {
                 listen(*kind);
             }
         });
-        self.recipe("watch", &Path::parse(path)?, shell::Request::Watch, Some(listener)).map(drop)
+        self.ask(Built::Watch(Path::parse(path)?), Some(listener)).map(drop)
     }
 
     /// Returns once the cache is loaded. A client has one cache at most for each path and scope.
@@ -134,7 +134,7 @@ impl Client {
             }
         });
         let path = Path::parse(path)?;
-        self.recipe("cache", &path, shell::Request::Cache(scope, StartMode::Normal), Some(listener))?;
+        self.ask(Built::Cache(path.clone(), scope), Some(listener))?;
         Ok(Cache { client: self.clone(), path })
     }
 
@@ -149,24 +149,24 @@ impl Client {
 
     /// Ends the session, and with it the client's ephemeral nodes and locks.
     pub fn close(self) -> Result<()> {
-        self.ensemble.command(self.id, "close", Action::call(Write::CloseSession), None).map(drop)
+        self.ask(Built::Call(Write::CloseSession.into(), false), None).map(drop)
     }
 
     fn acquire(&self, path: &str, timeout: Option<Duration>) -> Result<Option<Lock>> {
         let path = Path::parse(path)?;
-        let answer = self.recipe("lock", &path, shell::Request::Lock(Style::Sequential, timeout), None)?;
+        let answer = self.ask(Built::Lock(path.clone(), timeout), None)?;
         Ok(if let Answer::Locked(token) = answer { Some(Lock { client: self.clone(), path, token }) } else { None })
     }
 
-    fn recipe(&self, name: &str, path: &Path, request: shell::Request, listener: Option<Listener>) -> Result<Answer> {
-        self.ensemble.command(self.id, &format!("{name} {path}"), Action::Recipe(path.clone(), request), listener)
+    pub(super) fn ask(&self, command: Built, listener: Option<Listener>) -> Result<Answer> {
+        self.ensemble.command(self.id, command, listener)
     }
 }
 
 impl Cache {
     /// Each cached node's data, in order of path. No server is asked.
     pub fn nodes(&self) -> Result<Vec<(Path, Vec<u8>)>> {
-        let Answer::Contents(nodes) = self.client.recipe("cached", &self.path, shell::Request::Cached, None)? else {
+        let Answer::Contents(nodes) = self.client.ask(Built::Cached(self.path.clone()), None)? else {
             return Ok(Vec::new());
         };
         Ok(nodes.into_iter().map(|(path, data)| (path, bytes(&data))).collect())
@@ -177,7 +177,7 @@ impl Cache {
     }
 
     pub fn close(self) -> Result<()> {
-        self.client.recipe("unwatch", &self.path, shell::Request::Unwatch, None).map(drop)
+        self.client.ask(Built::Unwatch(self.path.clone()), None).map(drop)
     }
 }
 
@@ -188,7 +188,7 @@ impl Lock {
     }
 
     pub fn release(self) -> Result<()> {
-        self.client.recipe("unlock", &self.path, shell::Request::Unlock, None).map(drop)
+        self.client.ask(Built::Unlock(self.path.clone()), None).map(drop)
     }
 }
 

@@ -36,8 +36,8 @@ use crate::base::{ClientId, Duration, Host};
 use crate::event::{Client as ClientEvent, Event};
 use crate::monitor::Monitored;
 use crate::recipes::Answer;
-use crate::scenario::{self, Live, Output};
-use crate::shell::{Action, Command, News};
+use crate::scenario::{Built, Live, Output, self};
+use crate::shell::News;
 use crate::tree::PathError;
 
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -62,7 +62,7 @@ pub struct Ensemble(Rc<Shared>);
 
 struct Shared {
     live: RefCell<Live>,
-    heard: RefCell<Heard>,
+    news: RefCell<VecDeque<(Source, Rc<News>)>>,
     listeners: RefCell<Vec<(Source, Listener)>>,
     /// A callback may make calls of its own. Their news waits its turn.
     is_calling_back: Cell<bool>,
@@ -71,10 +71,10 @@ struct Shared {
 /// A client, and the command that its news stems from; 0 for the connection's own.
 type Source = (ClientId, u32);
 
+/// During one statement.
 #[derive(Default)]
 struct Heard {
-    news: VecDeque<(Source, Rc<News>)>,
-    /// The commands that have ended since the last one was given.
+    /// The commands that have ended.
     ended: Vec<(u32, Rc<std::result::Result<Answer, Code>>)>,
     answers: Vec<String>,
 }
@@ -86,8 +86,8 @@ impl Ensemble {
 
     /// Runs the scenario to its end, and goes on from there.
     pub fn from_scenario(text: &str) -> Result<Self> {
-        let (live, heard, listeners) = (RefCell::new(Live::new(text)?), RefCell::default(), RefCell::default());
-        Ok(Self(Rc::new(Shared { live, heard, listeners, is_calling_back: Cell::new(false) })))
+        let (live, news, listeners) = (RefCell::new(Live::new(text)?), RefCell::default(), RefCell::default());
+        Ok(Self(Rc::new(Shared { live, news, listeners, is_calling_back: Cell::new(false) })))
     }
 
     pub fn client(&self, name: &str) -> ClientBuilder {
@@ -104,41 +104,54 @@ impl Ensemble {
     pub fn run(&self, lines: &str) -> Result<Vec<String>> {
         let mut answers = Vec::new();
         for line in lines.lines() {
-            let outcome = self.0.live.borrow_mut().add(line, |out, world| self.hear(out, world));
-            answers.append(&mut self.0.heard.borrow_mut().answers);
-            self.call_back();
-            outcome?;
+            answers.append(&mut self.enter(|live, hear| live.add(line, hear))?.answers);
         }
         Ok(answers)
     }
 
     pub fn wait(&self, duration: Duration) -> Result<()> {
-        self.run(&format!("wait {duration}")).map(drop)
+        self.enter(|live, hear| live.add_wait(duration, hear)).map(drop)
     }
 
-    fn command(&self, client: ClientId, name: &str, action: Action, listener: Option<Listener>) -> Result<Answer> {
+    /// All that has happened so far, as a scenario that replays it without this program. Open it in the sandbox
+    /// to watch the run.
+    ///
+    /// ```
+    /// # let ensemble = zooscope_core::ensemble::Ensemble::new(3)?;
+    /// ensemble.client("alice").start()?.create("/motto").data("be kind").run()?;
+    /// assert!(ensemble.scenario().ends_with("alice> call create /motto data=be%20kind\n"));
+    /// # Ok::<(), zooscope_core::ensemble::Error>(())
+    /// ```
+    pub fn scenario(&self) -> String {
+        self.0.live.borrow().text()
+    }
+
+    fn command(&self, client: ClientId, command: Built, listener: Option<Listener>) -> Result<Answer> {
         let id = self.0.live.borrow().world().orders_given + 1;
         self.0.listeners.borrow_mut().extend(listener.map(|listener| ((client, id), listener)));
-        let command = Command { text: name.into(), notices: Vec::new(), action };
-        let outcome = self.0.live.borrow_mut().add_command(client, command, |out, world| self.hear(out, world));
-        let answer = {
-            let heard = &mut *self.0.heard.borrow_mut();
-            heard.answers.clear();
-            heard.ended.drain(..).find(|ended| ended.0 == id)
-        };
-        self.call_back();
-        outcome?;
+        let heard = self.enter(|live, hear| live.add_command(client, command, hear))?;
+        let answer = heard.ended.into_iter().find(|ended| ended.0 == id);
         answer.map_or(Ok(Answer::Nothing), |(_, result)| (*result).clone().map_err(Error::Keeper))
     }
 
-    fn hear(&self, out: &Output, _: &Monitored) {
-        let heard = &mut *self.0.heard.borrow_mut();
+    /// Runs one statement, and then the callbacks that it has led to.
+    fn enter(
+        &self,
+        add: impl FnOnce(&mut Live, &mut dyn FnMut(&Output, &Monitored)) -> std::result::Result<(), scenario::Error>,
+    ) -> Result<Heard> {
+        let mut heard = Heard::default();
+        let outcome = add(&mut self.0.live.borrow_mut(), &mut |out, _| self.hear(out, &mut heard));
+        self.call_back();
+        Ok(outcome.map(|()| heard)?)
+    }
+
+    fn hear(&self, out: &Output, heard: &mut Heard) {
         heard.answers.extend(out.answers().map(str::to_owned));
         for note in &out.notes {
             match (note.actor, &note.event) {
                 (_, Event::Client(ClientEvent::Finished { id, result, .. })) => heard.ended.push((*id, result.clone())),
                 (Some(Host::Client(client)), Event::Client(ClientEvent::Printed { source, news, .. })) => {
-                    heard.news.push_back(((client, *source), news.clone()));
+                    self.0.news.borrow_mut().push_back(((client, *source), news.clone()));
                 }
                 _ => {}
             }
@@ -149,7 +162,7 @@ impl Ensemble {
         if self.0.is_calling_back.replace(true) {
             return;
         }
-        let next = || self.0.heard.borrow_mut().news.pop_front();
+        let next = || self.0.news.borrow_mut().pop_front();
         while let Some((source, news)) = next() {
             let listeners = self.0.listeners.borrow().clone();
             listeners

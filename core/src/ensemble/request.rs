@@ -6,7 +6,8 @@ use crate::api::{CreateMode, Op, Outcome, Response, Version, Write};
 use crate::client::curator::Call;
 use crate::ensemble::{Client, Error, Result, listener};
 use crate::recipes::Answer;
-use crate::shell::{Action, News};
+use crate::scenario::Built;
+use crate::shell::News;
 use crate::tree::{Acl, Data, Path, PathError, Stat};
 
 /// An operation whose result is a `T`. Nothing is sent before [`Request::run`] or [`Request::in_background`].
@@ -80,9 +81,7 @@ impl<T: 'static> Request<T> {
             Op::Write(Write::Create { path, mode, .. }) if mode.sequential => Path::parse_prefix(path.as_str())?,
             op => Path::parse(op.path().map_or("/", Path::as_str))?,
         };
-        let name = self.call.op.name();
-        let action = Action::Call { call: self.call, stat: false, background: listener.is_some() };
-        self.client.ensemble.command(self.client.id, name, action, listener)
+        self.client.ask(Built::Call(self.call, listener.is_some()), listener)
     }
 
     fn with_version(mut self, expected: i32) -> Self {

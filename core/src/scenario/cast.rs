@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use crate::base::{ClientId, Host, ServerId};
-use crate::scenario::error::{Limit, Problem, nearest};
 use crate::scenario::limits;
+use crate::scenario::error::{Limit, Problem, nearest};
 use crate::scenario::script::{Scenario, Target};
+use crate::scenario::term::Term;
 use crate::scenario::words::Words;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cast {
     pub servers: u8,
     pub names: Vec<Rc<str>>,
@@ -53,24 +54,34 @@ impl Cast {
             let servers: Vec<String> = (1..=self.servers).map(|id| ServerId(id).to_string()).collect();
             let known =
                 servers.iter().map(String::as_str).chain(["leader"]).chain(self.names.iter().map(|name| &**name));
-            Problem::unknown("name", word, known)
+            Problem::unknown(Term::Name, word, known)
         })
     }
 
     pub fn server(&self, word: &str) -> Result<Target, Problem> {
         match self.target(word)? {
-            Target::Host(Host::Client(_)) => Err(Problem::WrongKind { word: word.to_owned(), needed: "server" }),
+            Target::Host(Host::Client(_)) => Err(Problem::WrongKind { word: word.to_owned(), needed: Term::Server.english() }),
             server => Ok(server),
         }
+    }
+
+    pub fn server_with_id(&self, id: u8) -> Result<Target, Problem> {
+        let missing = || Problem::NoSuchServer { word: ServerId(id).to_string(), count: self.servers };
+        (1..=self.servers).contains(&id).then_some(Target::Host(ServerId(id).into())).ok_or_else(missing)
+    }
+
+    /// Whether a line could still give it a command: it has not crashed, and no other has taken its name.
+    pub fn can_prompt(&self, client: ClientId) -> bool {
+        !self.crashed.contains(&client) && self.find(&self.names[client.index()]) == Some(client)
     }
 
     pub fn client(&self, word: &str) -> Result<ClientId, Problem> {
         let names = || self.names.iter().map(|name| &**name);
         match self.target(word) {
             Ok(Target::Host(Host::Client(client))) => Ok(client),
-            Ok(_) => Err(Problem::WrongKind { word: word.to_owned(), needed: "client" }),
+            Ok(_) => Err(Problem::WrongKind { word: word.to_owned(), needed: Term::Client.english() }),
             Err(_) if nearest(word, names()).is_some_and(|(_, slips)| slips <= 2) => {
-                Err(Problem::unknown("client", word, names()))
+                Err(Problem::unknown(Term::Client, word, names()))
             }
             Err(_) => Err(Problem::NoSuchClient(word.to_owned())),
         }

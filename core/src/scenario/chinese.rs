@@ -1,85 +1,23 @@
 //! Errors and hints in Simplified Chinese. The matches are exhaustive, so a new one cannot go without.
 
+use crate::scenario::{limits, term};
 use crate::scenario::error::{Advice, Limit, Obstacle, Problem, WorkLimit};
-use crate::scenario::limits;
-
-/// The parts of speech that the parser names in English.
-const TERMS: &[(&str, &str)] = &[
-    ("`--children`, which `--start` goes with,", "与 `--start` 配合使用的 `--children`"),
-    ("`=` with a value", "`=` 和值"),
-    ("address", "地址"),
-    ("client", "客户端"),
-    ("command", "命令"),
-    ("condition", "条件"),
-    ("count or the statement", "次数或语句"),
-    ("event", "事件"),
-    ("group on each side of `|`", "`|` 两侧的分组"),
-    ("kind of goal", "目标类型"),
-    ("length of time", "时长"),
-    ("message", "消息"),
-    ("mode", "模式"),
-    ("name", "名字"),
-    ("number", "数字"),
-    ("on or off", "`on` 或 `off`"),
-    ("operation", "操作"),
-    ("option", "选项"),
-    ("option's value", "选项的值"),
-    ("path", "路径"),
-    ("recipe", "实现方式"),
-    ("rule", "规则"),
-    ("second name", "第二个名字"),
-    ("server", "服务器"),
-    ("server's own name", "具体的服务器名"),
-    ("setting", "配置项"),
-    ("state", "状态"),
-    ("statement", "语句"),
-    ("text", "文字"),
-    ("timer", "定时器"),
-    ("value", "值"),
-    ("verb", "动词"),
-    (
-        "the ensemble's members are fixed by `servers` and `observers`",
-        "集群成员由 `servers` 和 `observers` 确定，不能更改",
-    ),
-    ("it has no quotas", "这里没有配额"),
-    ("open another session with `client NAME s1`", "请用 `client NAME s1` 另开一个会话"),
-    (
-        "it has no four-letter words; `status` prints each server's role",
-        "这里没有四字命令；`status` 会打印每台服务器的角色",
-    ),
-    ("a disk is never lost; `crash` loses only what was not flushed", "磁盘不会丢失；`crash` 只会丢掉尚未刷盘的内容"),
-    (
-        "it has no such recipe; make one of `create`, `stat -w` and `delete`",
-        "没有现成的实现；可以用 `create`、`stat -w` 和 `delete` 自己搭一个",
-    ),
-    ("there is no current node; give the whole path, as in `ls /app`", "没有“当前节点”，请写完整路径，如 `ls /app`"),
-    ("servers here have no files or ports; leave the line out", "这里的服务器没有文件和端口，请删掉这一行"),
-    ("servers have no client addresses to list", "服务器没有可列出的客户端地址"),
-];
-
-fn term(english: &str) -> &str {
-    let is_it =
-        |known: &str| ["", "a ", "an ", "the "].iter().any(|article| english.strip_prefix(article) == Some(known));
-    let found = TERMS.iter().find(|(known, _)| is_it(known));
-    debug_assert!(found.is_some(), "{english:?} has no Chinese");
-    found.map_or(english, |(_, chinese)| chinese)
-}
 
 impl Problem {
     pub fn in_chinese(&self) -> String {
         match self {
             Self::Unknown { what, word, nearest: Some(nearest) } => {
-                format!("未知的{} `{word}`，是不是想写 `{nearest}`？", term(what))
+                format!("未知的{} `{word}`，是不是想写 `{nearest}`？", term::in_chinese(what))
             }
-            Self::Unknown { what, word, nearest: None } => format!("未知的{} `{word}`", term(what)),
+            Self::Unknown { what, word, nearest: None } => format!("未知的{} `{word}`", term::in_chinese(what)),
             Self::NoPrompt(word) => format!("`{word}` 是客户端命令，前面要加客户端提示符，如 `alice> {word} …`"),
             Self::NeedlessPrompt(word) => format!("`{word}` 是针对集群的语句，前面不加客户端提示符"),
             Self::NoArrow(name) => format!("客户端名字后面少了 `>`，应写成 `{name}> …`"),
             Self::StartLeader => "`leader` 不会处于宕机状态，请写出要启动的服务器，如 s3".to_owned(),
             Self::NoSuchClient(name) => format!("没有客户端 `{name}`，请先用 `client {name}` 声明"),
             Self::NoSuchServer { word, count } => format!("没有 `{word}`，服务器只有 s1 到 s{count}"),
-            Self::WrongKind { word, needed } => format!("`{word}` 不是{}", term(needed)),
-            Self::Missing(what, form) => format!("缺少{}，应写成 `{form}`", term(what)),
+            Self::WrongKind { word, needed } => format!("`{word}` 不是{}", term::in_chinese(needed)),
+            Self::Missing(what, form) => format!("缺少{}，应写成 `{form}`", term::in_chinese(what)),
             Self::Extra(word, form) => format!("多了一个词 `{word}`，应写成 `{form}`"),
             Self::BadNumber { word, min, max } => format!("`{word}` 不是 {min} 到 {max} 之间的整数"),
             Self::BadDuration(word) => format!("`{word}` 不是时长，应写成数字加 us、ms、s 或 m，如 `5s`"),
@@ -98,7 +36,7 @@ impl Problem {
             Self::NotRepeatable(verb) => format!("`{verb}` 不能重复执行"),
             Self::BadAddress(word) => format!("`{word}` 不能用作地址：它会成为节点名，所以不能为空，也不能含 `/`"),
             Self::NeedsCurator(option) => format!("`{option}` 是 Curator 的设置，请把 `client` 换成 `curator`"),
-            Self::Unsupported(command, why) => format!("Zooscope 不支持 `{command}`：{}", term(why)),
+            Self::Unsupported(command, why) => format!("Zooscope 不支持 `{command}`：{}", term::in_chinese(why)),
             Self::Limit(Limit::Servers) => format!("超出上限：最多 {} 台服务器", limits::SERVERS),
             Self::Limit(Limit::Clients) => format!("超出上限：最多 {} 个客户端", limits::CLIENTS),
             Self::Limit(Limit::Size) => "超出上限：场景最大 1 MB，节点数据也是如此".to_owned(),

@@ -7,12 +7,16 @@ use crate::scenario::run::{Activity, Run};
 use crate::scenario::script::{Placed, Scenario, Statement};
 
 impl Run {
-    /// A scenario whose run ends in this very world. `time` may lie ahead, but not as far as the next tick.
+    /// A scenario whose run ends in this very world. `time` may lie ahead, but not as far as the next advance.
     ///
     /// A statement that is under way becomes its `&` form and a `wait`. The lines after it are left out.
     pub fn cut(&self, time: Time) -> String {
-        let scenario = &self.scenario;
-        let mut text = scenario.text_before(self.first_line_cut());
+        self.scenario.text_before(self.first_line_cut()) + &self.cut_of_line(time)
+    }
+
+    /// The part of that which stands for the line under way.
+    pub(super) fn cut_of_line(&self, time: Time) -> String {
+        let (scenario, mut text) = (&self.scenario, String::new());
         let mut add = |line: String| text.extend([line, "\n".to_owned()]);
 
         if let Some(placed) = self.current() {
@@ -90,7 +94,7 @@ impl Run {
             && later
                 .current()
                 .is_none_or(|placed| matches!(placed.statement, Statement::Wait(_) | Statement::Until(..)));
-        self.ticks <= later.ticks
+        self.advances <= later.advances
             && self.error().is_none()
             && ((self.statement, self.repeats_done) < (later.statement, later.repeats_done)
                 || (self.activity == Activity::Ready && self.repeats_done == 0)
@@ -102,8 +106,8 @@ impl Run {
         self.scenario = scenario.clone();
         let Some(&Placed { statement: Statement::Wait(duration), line, .. }) = self.current() else { return };
         if self.activity == Activity::Free {
-            self.ticks += 1;
-            self.ticks_now += u32::from(self.now() == self.began);
+            self.advances += 1;
+            self.advances_now += u32::from(self.now() == self.began);
             self.lines_printed = line + 1;
         }
         if self.activity != Activity::Ready {

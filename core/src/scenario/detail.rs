@@ -3,10 +3,11 @@
 use crate::base::named;
 use crate::event::{Broadcast, Event, Recovery, Scene, Service};
 use crate::monitor::{Note, Remark};
+use crate::scenario::words;
 use crate::scenario::error::Problem;
 use crate::scenario::run::{Activity, Run};
 use crate::scenario::script::Statement;
-use crate::scenario::words;
+use crate::scenario::term::Term;
 use crate::tree::{Path, TxnBody};
 
 named! {
@@ -21,7 +22,7 @@ named! {
 
 impl Detail {
     pub fn parse(word: &str) -> Result<Self, Problem> {
-        words::keyword("value", word.trim(), Self::ALL, Self::name)
+        words::keyword(Term::Value, word.trim(), Self::ALL, Self::name)
     }
 }
 
@@ -43,7 +44,7 @@ impl Run {
     /// Latest first. Those that come next count too, or a run would open on a frame at the wrong level.
     fn statements_in_force(&self) -> impl Iterator<Item = &Statement> {
         let statements = &self.scenario.statements;
-        let is_at_boot = self.ticks == 0 && self.activity == Activity::Ready;
+        let is_at_boot = self.advances == 0 && self.activity == Activity::Ready;
         let ahead =
             statements[self.statement..].iter().take_while(|placed| is_at_boot && placed.statement.is_for_show());
         statements[..self.statement + ahead.count()].iter().rev().map(|placed| &placed.statement)

@@ -6,6 +6,7 @@ use thiserror::Error;
 
 use crate::base::ServerId;
 use crate::scenario::limits;
+use crate::scenario::term::Term;
 use crate::tree::PathError;
 
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -217,7 +218,11 @@ impl Error {
 }
 
 impl Problem {
-    pub(crate) fn unknown<'a>(what: &'static str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn missing(what: Term, form: &'static str) -> Self {
+        Self::Missing(what.with_article(), form)
+    }
+
+    pub(crate) fn unknown<'a>(what: Term, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         // One slip in three letters, or a word that was begun rightly.
         let is_close = |&(name, slips): &(&str, usize)| {
             slips <= (word.chars().count().max(name.len()) / 3).clamp(1, 3) && slips < word.chars().count()
@@ -228,7 +233,7 @@ impl Problem {
         };
         let close = nearest(word, known.iter().copied()).filter(is_close).map(|(name, _)| name);
         Self::Unknown {
-            what,
+            what: what.english(),
             word: word.to_owned(),
             nearest: close.or(known.into_iter().find(is_begun)).map(str::to_owned),
         }

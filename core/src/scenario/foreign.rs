@@ -1,6 +1,7 @@
 //! Words that people bring from elsewhere: the Java API, a shell, `zoo.cfg` and other tools.
 
 use crate::scenario::error::Problem;
+use crate::scenario::term::Term;
 
 /// With the statement that does the same here.
 const STATEMENTS: &[(&str, &str)] = &[
@@ -38,17 +39,17 @@ const COMMANDS: &[(&str, &str)] = &[
 ];
 
 /// With the reason why there is nothing of the kind.
-const LACKING: &[(&[&str], &str)] = &[
+const LACKING: &[(&[&str], Term)] = &[
     (
         &["mntr", "ruok", "srvr", "conf", "cons", "envi", "isro"],
-        "it has no four-letter words; `status` prints each server's role",
+        Term::NoFourLetterWords,
     ),
-    (&["wipe"], "a disk is never lost; `crash` loses only what was not flushed"),
-    (&["barrier"], "it has no such recipe; make one of `create`, `stat -w` and `delete`"),
-    (&["cd", "pwd"], "there is no current node; give the whole path, as in `ls /app`"),
+    (&["wipe"], Term::NoLostDisks),
+    (&["barrier"], Term::NoSuchRecipe),
+    (&["cd", "pwd"], Term::NoCurrentNode),
     (
         &["dataDir", "dataLogDir", "clientPort", "maxClientCnxns"],
-        "servers here have no files or ports; leave the line out",
+        Term::NoFilesOrPorts,
     ),
 ];
 
@@ -67,13 +68,13 @@ pub fn as_statement(word: &str) -> Option<Problem> {
         _ if ["$", "%", "zkCli.sh", "zkCli"].contains(&word) => return Some(Problem::ShellPrompt(word.to_owned())),
         _ => return lacking(key),
     };
-    Some(Problem::Unknown { what: "statement", word: word.to_owned(), nearest: Some(meant) })
+    Some(Problem::Unknown { what: Term::Statement.english(), word: word.to_owned(), nearest: Some(meant) })
 }
 
 /// The same for a word that is no command.
 pub fn as_command(word: &str) -> Option<Problem> {
     let meant =
-        |command: &str| Problem::Unknown { what: "command", word: word.to_owned(), nearest: Some(command.to_owned()) };
+        |command: &str| Problem::Unknown { what: Term::Command.english(), word: word.to_owned(), nearest: Some(command.to_owned()) };
     command_for(word).map(meant).or_else(|| lacking(word))
 }
 
@@ -82,8 +83,8 @@ fn ours(table: &[(&str, &'static str)], word: &str) -> Option<&'static str> {
 }
 
 fn lacking(word: &str) -> Option<Problem> {
-    let named = |&(names, why): &(&[&'static str], _)| {
-        names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| Problem::Unsupported(name, why))
+    let named = |&(names, why): &(&[&'static str], Term)| {
+        names.iter().find(|name| name.eq_ignore_ascii_case(word)).map(|name| Problem::Unsupported(name, why.english()))
     };
     LACKING.iter().find_map(named)
 }

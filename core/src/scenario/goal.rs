@@ -1,11 +1,12 @@
 //! One item of a challenge's goal: a `goal` line, or an `expect` line.
 
-use crate::scenario::cast::Cast;
 use crate::scenario::condition;
+use crate::scenario::cast::Cast;
 use crate::scenario::error::Problem;
 use crate::scenario::probe::Probe;
 use crate::scenario::run::Run;
-use crate::scenario::words::{self, Word, Words};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Word, Words, self};
 
 const FORM: &str = "goal once|then|finally|always|never CONDITION";
 
@@ -36,7 +37,7 @@ impl GoalItem {
     pub(super) fn read(line: &str, cast: &Cast) -> Result<Self, Problem> {
         let mut words = Words::split(line, &mut Vec::new())?;
         words.form = FORM;
-        if words::keyword("statement", &words.need("a statement")?, &["goal", "expect"], |verb| verb)? == "expect" {
+        if words::keyword(Term::Statement, &words.need(Term::Statement)?, &["goal", "expect"], |verb| verb)? == "expect" {
             let probe = Probe(condition::parse(&mut words, cast)?);
             return words.finish().map(|()| probe.into());
         }
@@ -47,7 +48,7 @@ impl GoalItem {
             (When::Always, "always"),
             (When::Never, "never"),
         ];
-        let (when, _) = words::keyword("kind of goal", &words.need("a kind of goal")?, &known, |when| when.1)?;
+        let (when, _) = words::keyword(Term::GoalKind, &words.need(Term::GoalKind)?, &known, |when| when.1)?;
         let (mut groups, mut group) = (Vec::new(), Vec::new());
         loop {
             words.form = FORM;

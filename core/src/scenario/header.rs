@@ -1,9 +1,10 @@
 //! The statements that describe the ensemble. They come before all others.
 
 use crate::base::Duration;
-use crate::scenario::error::{Advice, Limit, Problem};
 use crate::scenario::limits;
-use crate::scenario::words::{self, Words};
+use crate::scenario::error::{Advice, Limit, Problem};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Words, self};
 use crate::server::Config;
 
 const SETTINGS: &[&str] = &[
@@ -39,10 +40,10 @@ pub fn is_big_number(word: &str) -> bool {
 
 pub fn configure(config: &mut Config, words: &mut Words, advice: &mut Vec<Advice>) -> Result<(), Problem> {
     loop {
-        let (name, value) = setting(words.need("a setting")?, words)?;
+        let (name, value) = setting(words.need(Term::Setting)?, words)?;
         let count = |min| words::number(&value, min, 1_000_000_000).map(|count| count as u32);
         let millis = |min, max| words::number(&value, min, max).map(Duration::millis);
-        match words::keyword("setting", &name, SETTINGS, |name| name)? {
+        match words::keyword(Term::Setting, &name, SETTINGS, |name| name)? {
             // A shorter tick is less than a round trip, and a day of its pings would never end.
             "tickTime" => config.zab.tick_time = millis(10, 600_000)?,
             "initLimit" => config.zab.init_limit = count(1)?,
@@ -50,7 +51,7 @@ pub fn configure(config: &mut Config, words: &mut Words, advice: &mut Vec<Advice
             "minSessionTimeout" => config.min_session_timeout = Some(millis(10, limits::TIME.0 / 1_000)?),
             "maxSessionTimeout" => config.max_session_timeout = Some(millis(10, limits::TIME.0 / 1_000)?),
             "leaderServes" => {
-                config.leader_serves = words::keyword("value", &value, &["yes", "no"], |name| name)? == "yes"
+                config.leader_serves = words::keyword(Term::Value, &value, &["yes", "no"], |name| name)? == "yes"
             }
             "snapCount" => config.zab.snap_count = count(1)?,
             "jute.maxbuffer" => config.max_buffer = count(1_024)? as usize,
@@ -72,6 +73,6 @@ pub fn setting(mut first: String, words: &mut Words) -> Result<(String, String),
     if words.rest.front().is_some_and(|next| next.text.starts_with('=')) {
         first.extend(words.next());
     }
-    let (name, value) = first.split_once('=').ok_or(Problem::Missing("`=` with a value", words.form))?;
-    Ok((name.to_owned(), if value.is_empty() { words.need("a value")? } else { value.to_owned() }))
+    let (name, value) = first.split_once('=').ok_or(Problem::missing(Term::EqualsSign, words.form))?;
+    Ok((name.to_owned(), if value.is_empty() { words.need(Term::Value)? } else { value.to_owned() }))
 }

@@ -116,7 +116,7 @@ fn hosts(targets: &[Target], world: &Monitored) -> Result<Vec<Host>, Problem> {
 }
 
 fn status(world: &Monitored, id: ServerId) -> String {
-    let role = condition::role(world, id);
+    let role = condition::role(world, id).name();
     match world.machine(id).server().filter(|server| server.service.is_some()) {
         Some(server) => format!("{id} {role} epoch {}", server.peer.current_epoch()),
         None => format!("{id} {role}"),

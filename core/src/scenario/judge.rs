@@ -11,11 +11,11 @@ pub struct Judge {
     /// As they read for the shadow's clients, of which there are `clients`.
     items: Vec<GoalItem>,
     clients: usize,
-    /// For each item, the tick at which it was reached or spoilt.
+    /// For each item, the advance at which it was reached or spoilt.
     settled: Vec<Option<u64>>,
     /// Ticks up to this one set the scene, and do not count.
     start: u64,
-    /// Follows the run that is judged, one tick at a time.
+    /// Follows the run that is judged, one advance at a time.
     shadow: Run,
     is_met: bool,
 }
@@ -44,7 +44,7 @@ impl Judge {
     /// Only what happens after the moment that `run` is at counts.
     pub fn of(items: Vec<GoalItem>, run: &Run) -> Self {
         let settled = vec![None; items.len()];
-        Self { items, clients: 0, settled, start: run.ticks(), shadow: run.clone(), is_met: false }
+        Self { items, clients: 0, settled, start: run.advances, shadow: run.clone(), is_met: false }
     }
 
     /// Once it is met, it stays so.
@@ -54,9 +54,9 @@ impl Judge {
             self.settled.fill(None);
             self.clients = 0;
         }
-        while !self.is_met && self.shadow.ticks() < run.ticks() {
-            self.shadow.tick(&mut Output::default());
-            self.is_met = self.shadow.ticks() > self.start && self.look();
+        while !self.is_met && self.shadow.advances < run.advances {
+            self.shadow.advance(&mut Output::default());
+            self.is_met = self.shadow.advances > self.start && self.look();
         }
         self.is_met
     }
@@ -67,7 +67,7 @@ impl Judge {
             return vec![Standing::Done; self.items.len()];
         }
         let cast = Cast::of(run.scenario(), run.clients());
-        let is_settled = |index: usize| self.settled[index].is_some_and(|tick| tick <= run.ticks());
+        let is_settled = |index: usize| self.settled[index].is_some_and(|advance| advance <= run.advances);
         let standing = |(index, item): (usize, &GoalItem)| match item.when {
             When::Always | When::Never if is_settled(index) => Standing::Spoilt,
             When::Always | When::Never => Standing::Kept,
@@ -87,7 +87,7 @@ impl Judge {
         standings
     }
 
-    /// Takes note of the shadow's latest tick, and returns whether the goal is met there.
+    /// Takes note of the shadow's latest advance, and returns whether the goal is met there.
     fn look(&mut self) -> bool {
         if self.clients != self.shadow.clients() {
             self.clients = self.shadow.clients();
@@ -103,7 +103,7 @@ impl Judge {
                     When::Finally => false,
                 };
             if is_settled_now {
-                self.settled[index] = Some(self.shadow.ticks());
+                self.settled[index] = Some(self.shadow.advances);
             }
         }
         self.items.iter().zip(&self.settled).all(|(item, settled)| match item.when {

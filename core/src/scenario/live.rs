@@ -1,15 +1,20 @@
-//! A scenario that runs as it is written, a line at a time.
+//! The door for input from outside the world: a scenario that runs as it is written, a line at a time.
+//!
+//! A program cannot be cloned or rewound, so it stays outside. Whatever it asks for comes in here as a statement, at
+//! the present simulated time, and is written down as a line. Those lines replay the run without the program.
 
 use std::rc::Rc;
 
-use crate::base::ClientId;
+use crate::base::{ClientId, Duration};
+use crate::client::curator::Settings;
 use crate::monitor::Monitored;
-use crate::scenario::error::Error;
+use crate::scenario::{Built, clients};
+use crate::scenario::cast::Cast;
+use crate::scenario::error::{Error, Problem};
 use crate::scenario::parse::Parser;
 use crate::scenario::run::{Output, Run};
-use crate::scenario::script::{Line, Placed, Statement};
+use crate::scenario::script::Statement;
 use crate::scenario::work::Runner;
-use crate::shell::Command;
 
 pub struct Live {
     parser: Parser,
@@ -35,26 +40,48 @@ impl Live {
         Ok(live)
     }
 
-    /// Runs one more line, and shows `observe` each tick that has something to tell.
+    /// Runs one more line, and shows `observe` each advance that has something to tell.
     pub fn add(&mut self, line: &str, observe: impl FnMut(&Output, &Monitored)) -> Result<(), Error> {
         self.parser.extend(Rc::make_mut(&mut self.run.scenario), line)?;
         self.finish(observe)
     }
 
-    /// Runs a command that was built, not typed, and waits for it.
+    /// Declares a Curator client, and waits for it to connect.
+    pub fn add_client(
+        &mut self,
+        name: &str,
+        servers: &[u8],
+        settings: Settings,
+        observe: impl FnMut(&Output, &Monitored),
+    ) -> Result<(), Error> {
+        self.add_built(|cast| clients::build(name, servers, settings, cast), observe)
+    }
+
+    /// Waits for the command to end.
     pub fn add_command(
         &mut self,
         client: ClientId,
-        command: Command,
+        command: Built,
         observe: impl FnMut(&Output, &Monitored),
     ) -> Result<(), Error> {
-        let scenario = Rc::make_mut(&mut self.run.scenario);
-        let code = format!("{}> {}", scenario.clients[client.index()], command.text);
-        let (line, number) = (scenario.lines.len(), scenario.lines.last().map_or(1, |last| last.number + 1));
-        scenario.lines.push(Line { number, text: code.as_str().into(), recorded: Vec::new() });
-        let statement = Statement::Command { client, command: Rc::new(command), background: false };
-        scenario.statements.push(Placed { line, code, times: 1, statement });
-        self.finish(observe)
+        let (command, began) = (Rc::new(command.into_command()), self.run.now());
+        let code = format!("{}> {}", self.client_names()[client.index()], command.text);
+        let can_prompt = self.parser.cast.can_prompt(client);
+        let result = self.add_built(|_| Ok((code, Statement::Command { client, command, background: false })), observe);
+        if !can_prompt {
+            // Such a client does nothing more, so all that has happened is that time has passed.
+            self.rewrite_last_line(&format!("wait {}", self.run.now() - began));
+        }
+        result
+    }
+
+    pub fn add_wait(&mut self, duration: Duration, observe: impl FnMut(&Output, &Monitored)) -> Result<(), Error> {
+        self.add_built(|_| Ok((format!("wait {duration}"), Statement::Wait(duration))), observe)
+    }
+
+    /// A scenario whose run ends in this very world.
+    pub fn text(&self) -> String {
+        self.run.scenario.text()
     }
 
     pub fn world(&self) -> &Monitored {
@@ -74,15 +101,36 @@ impl Live {
         &self.run.scenario.clients
     }
 
+    fn add_built(
+        &mut self,
+        build: impl FnOnce(&mut Cast) -> Result<(String, Statement), Problem>,
+        observe: impl FnMut(&Output, &Monitored),
+    ) -> Result<(), Error> {
+        self.parser.extend_with(Rc::make_mut(&mut self.run.scenario), build)?;
+        self.finish(observe)
+    }
+
+    fn rewrite_last_line(&mut self, text: &str) {
+        if let Some(line) = Rc::make_mut(&mut self.run.scenario).lines.last_mut() {
+            line.text = text.into();
+        }
+    }
+
     fn finish(&mut self, mut observe: impl FnMut(&Output, &Monitored)) -> Result<(), Error> {
         let mut out = Output::default();
         while !self.run.is_finished() {
-            self.run.tick(&mut out);
+            self.run.advance(&mut out);
             if !out.notes.is_empty() || !out.transcript.is_empty() {
                 observe(&out, &self.run.world);
                 out.notes.clear();
                 out.transcript.clear();
             }
+        }
+        if self.run.error().is_some() {
+            // A replay would stop at a line that fails. What it did before it failed is written in its place.
+            self.rewrite_last_line(self.run.cut_of_line(self.run.now()).trim_end());
+            self.parser.cast.names.truncate(self.run.clients());
+            Rc::make_mut(&mut self.run.scenario).clients.truncate(self.parser.cast.names.len());
         }
         self.run.skip_failed_statement().map_or(Ok(()), Err)
     }

@@ -20,6 +20,7 @@ mod probe;
 mod report;
 mod run;
 mod script;
+mod term;
 mod vocabulary;
 mod words;
 mod work;
@@ -34,6 +35,7 @@ pub use run::{Output, Run};
 pub use script::{Scenario, Setup};
 pub use vocabulary::{after_zkcli_prompt, command_forms, in_background, is_meant_as_command, statement_forms};
 
+pub(crate) use commands::Built;
 pub(crate) use live::Live;
 pub(crate) use report::render;
 pub(crate) use run::Entry;

@@ -2,18 +2,17 @@
 
 use std::rc::Rc;
 
-use crate::api::{Op, Write};
 use crate::base::{ClientId, Duration, Host};
-use crate::scenario::cast::{self, Cast};
+use crate::scenario::{clients, commands, condition, foreign, header, limits};
+use crate::scenario::cast::{Cast, self};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::goal::GoalItem;
 use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scenario, Statement, Target};
+use crate::scenario::term::Term;
 use crate::scenario::vocabulary::after_zkcli_prompt;
-use crate::scenario::words::{self, Words};
-use crate::scenario::{clients, commands, condition, foreign, header, limits};
+use crate::scenario::words::{Words, self};
 use crate::server::Rule;
-use crate::shell::Action;
 use crate::sim::TimerKind;
 
 /// How each statement is written. Its first word is its name.
@@ -59,7 +58,7 @@ pub const FORMS: &[&str] = &[
 #[derive(Default)]
 pub struct Parser {
     scenario: Scenario,
-    cast: Cast,
+    pub cast: Cast,
     /// It is too late to describe the ensemble.
     booted: bool,
     /// With their lines. They are checked once the number of servers is known.
@@ -114,7 +113,7 @@ impl Parser {
                 _ => {
                     return Err(Error {
                         line,
-                        problem: Problem::WrongKind { word: name, needed: "server's own name" },
+                        problem: Problem::WrongKind { word: name, needed: Term::ServerName.english() },
                     });
                 }
             }
@@ -128,9 +127,39 @@ impl Parser {
 
     /// Adds one line to the scenario that was taken from this parser.
     pub fn extend(&mut self, scenario: &mut Scenario, text: &str) -> Result<(), Error> {
+        self.extend_by(scenario, |parser, number| parser.line(number, text))
+    }
+
+    /// The same for a statement that is built, along with the line that stands for it.
+    pub fn extend_with(
+        &mut self,
+        scenario: &mut Scenario,
+        build: impl FnOnce(&mut Cast) -> Result<(String, Statement), Problem>,
+    ) -> Result<(), Error> {
+        self.extend_by(scenario, |parser, number| {
+            let (code, statement) = build(&mut parser.cast)?;
+            parser.scenario.lines.push(Line { number, text: code.as_str().into(), recorded: Vec::new() });
+            parser.place(&code, 1, statement)
+        })
+    }
+
+    /// Nothing is left of a line that is refused, but its number.
+    fn extend_by(
+        &mut self,
+        scenario: &mut Scenario,
+        add: impl FnOnce(&mut Self, usize) -> Result<(), Problem>,
+    ) -> Result<(), Error> {
         (self.scenario, self.booted) = (std::mem::take(scenario), true);
-        let line = self.scenario.lines.last().map_or(1, |last| last.number + 1);
-        let result = self.line(line, text).map_err(|problem| Error { line, problem });
+        let (lines, statements) = (self.scenario.lines.len(), self.scenario.statements.len());
+        let number = self.scenario.lines.last().map_or(1, |last| last.number + 1);
+        let before = (self.cast.clone(), self.repeats, self.waited);
+        let result = add(self, number).map_err(|problem| Error { line: number, problem });
+        if result.is_err() {
+            (self.cast, self.repeats, self.waited) = before;
+            self.scenario.statements.truncate(statements);
+            self.scenario.lines.truncate(lines);
+            self.scenario.lines.push(Line { number, text: "".into(), recorded: Vec::new() });
+        }
         *scenario = self.take_scenario();
         result
     }
@@ -152,7 +181,7 @@ impl Parser {
         {
             let (count, rest) = first_word(rest);
             if rest.is_empty() || rest.starts_with('#') {
-                return Err(Problem::Missing("the count or the statement", "repeat N STATEMENT"));
+                return Err(Problem::missing(Term::CountOrStatement, "repeat N STATEMENT"));
             }
             let too_many =
                 |problem| if header::is_big_number(count) { Problem::Limit(Limit::Repeats) } else { problem };
@@ -177,17 +206,16 @@ impl Parser {
                 .split(" # ")
                 .next()
                 .filter(|text| !text.is_empty())
-                .ok_or(Problem::Missing("the text", "say TEXT"))?;
-            self.place(code, times.unwrap_or(1), Statement::Say(text.trim_end().into()));
-            return Ok(());
+                .ok_or(Problem::missing(Term::Text, "say TEXT"))?;
+            return self.place(code, times.unwrap_or(1), Statement::Say(text.trim_end().into()));
         }
         // Only a lesson's file has these, so the console's forms leave it out.
         if verb.eq_ignore_ascii_case("goal") {
-            return GoalItem::read(code, &self.cast).map(|_| self.place(code, 1, Statement::Goal));
+            return GoalItem::read(code, &self.cast).and_then(|_| self.place(code, 1, Statement::Goal));
         }
         let mut words = Words::split(code, &mut self.advice)?;
-        let verb = words.need("a statement")?;
-        words.form = words::keyword("statement", &verb, FORMS, |form| first_word(form).0)
+        let verb = words.need(Term::Statement)?;
+        words.form = words::keyword(Term::Statement, &verb, FORMS, |form| first_word(form).0)
             .map_err(|unknown| self.explain(&verb, unknown))?;
         let verb = first_word(words.form).0;
         let declares_client = matches!(verb, "client" | "curator");
@@ -206,13 +234,7 @@ impl Parser {
             } else {
                 self.statement(verb, &mut words)
             }?;
-            if let Statement::Wait(duration) = statement {
-                self.waited = self.waited + duration * times.unwrap_or(1).into();
-                if self.waited > limits::TIME {
-                    return Err(Problem::Limit(Limit::Time));
-                }
-            }
-            self.place(code, times.unwrap_or(1), statement);
+            self.place(code, times.unwrap_or(1), statement)?;
         }
         words.finish()
     }
@@ -269,21 +291,20 @@ impl Parser {
             self.advice.push(Advice::HashIsComment);
         }
         let command = commands::parse(text, words, &mut self.advice).map_err(|problem| match problem {
-            Problem::Unknown { what: "command", word, .. } if FORMS.iter().any(|form| first_word(form).0 == word) => {
+            Problem::Unknown { what, word, .. }
+                if what == Term::Command.english() && FORMS.iter().any(|form| first_word(form).0 == word) => {
                 Problem::NeedlessPrompt(word)
             }
             problem => problem,
         })?;
-        if matches!(&command.action, Action::Call { call, .. } if *call.op == Op::Write(Write::CloseSession)) {
-            self.cast.closed.push(client);
+        if command.closes_session() {
             self.has_quit = first_word(text).0.eq_ignore_ascii_case("quit").then_some(client);
         }
         self.place(
             &format!("{name}> {text}"),
             times,
             Statement::Command { client, command: Rc::new(command), background },
-        );
-        Ok(())
+        )
     }
 
     fn header(&mut self, verb: &str, words: &mut Words) -> Result<(), Problem> {
@@ -292,14 +313,14 @@ impl Parser {
             return Err(Problem::TooLate(verb.to_owned()));
         }
         match verb {
-            "servers" => config.zab.voters = header::server_count(&words.need("a number")?, 1, config.zab.observers)?,
-            "observers" => config.zab.observers = header::server_count(&words.need("a number")?, 0, config.zab.voters)?,
-            "seed" => *seed = words::number(&words.need("a number")?, 0, u64::MAX)?,
-            "break" => config.break_rule(words::keyword("rule", &words.need("a rule")?, Rule::ALL, Rule::name)?),
+            "servers" => config.zab.voters = header::server_count(&words.need(Term::Number)?, 1, config.zab.observers)?,
+            "observers" => config.zab.observers = header::server_count(&words.need(Term::Number)?, 0, config.zab.voters)?,
+            "seed" => *seed = words::number(&words.need(Term::Number)?, 0, u64::MAX)?,
+            "break" => config.break_rule(words::keyword(Term::Rule, &words.need(Term::Rule)?, Rule::ALL, Rule::name)?),
             "config" => header::configure(config, words, &mut self.advice)?,
             _ => {
                 let names: Vec<String> =
-                    [words.need("a server")?].into_iter().chain(std::iter::from_fn(|| words.next())).collect();
+                    [words.need(Term::Server)?].into_iter().chain(std::iter::from_fn(|| words.next())).collect();
                 let line = lines[lines.len() - 1].number;
                 self.offline.extend(cast::names_in(&names.join(" ")).map(|name| (line, name.to_owned())));
             }
@@ -319,10 +340,10 @@ impl Parser {
             "heal" => Statement::Heal,
             "hold" | "release" | "delay" | "deliver" | "reset" => self.link(verb, words)?,
             "fire" => {
-                let target = self.cast.target(&words.need("a name")?)?;
+                let target = self.cast.target(&words.need(Term::Name)?)?;
                 Statement::Fire(
                     target,
-                    words::keyword("timer", &words.need("a timer")?, TimerKind::ALL, TimerKind::name)?,
+                    words::keyword(Term::Timer, &words.need(Term::Timer)?, TimerKind::ALL, TimerKind::name)?,
                 )
             }
             "wait" => Statement::Wait(words.duration()?),
@@ -336,17 +357,17 @@ impl Parser {
             }
             "expect" => Statement::Expect(condition::parse(words, &self.cast)?),
             "status" => Statement::Status(self.cast.list(words, Cast::server)?),
-            "sync-mode" => Statement::SyncMode(self.cast.server(&words.need("a server")?)?),
+            "sync-mode" => Statement::SyncMode(self.cast.server(&words.need(Term::Server)?)?),
             "holders" => Statement::Ask(Question::Holders, words.path()?),
             "masters" => Statement::Ask(Question::Masters, words.path()?),
             "wakeups" => Statement::Ask(Question::Wakeups, words.path()?),
             "stored" => Statement::Ask(Question::Stored, words.path()?),
             "fencing" => Statement::Fencing(
-                words::keyword("value", &words.need("on or off")?, &["on", "off"], |word| word)? == "on",
+                words::keyword(Term::Value, &words.need(Term::OnOrOff)?, &["on", "off"], |word| word)? == "on",
             ),
             "focus" => Statement::Focus(if words.rest.is_empty() { None } else { Some(words.path()?) }),
-            "detail" => Statement::Detail(Detail::parse(&words.need("a value")?)?),
-            _ => Statement::Mark(words.need("a name")?.into()),
+            "detail" => Statement::Detail(Detail::parse(&words.need(Term::Value)?)?),
+            _ => Statement::Mark(words.need(Term::Name)?.into()),
         })
     }
 
@@ -356,7 +377,7 @@ impl Parser {
             if matches!(change, Process::Start | Process::Restart) { Cast::server } else { Cast::target },
         )?;
         if targets.is_empty() {
-            return Err(Problem::Missing("a name", words.form));
+            return Err(Problem::missing(Term::Name, words.form));
         }
         if matches!(change, Process::Start) && targets.contains(&Target::Leader) {
             return Err(Problem::StartLeader);
@@ -384,13 +405,13 @@ impl Parser {
             groups.push(group);
         }
         if groups.len() < 2 || groups.iter().any(Vec::is_empty) {
-            return Err(Problem::Missing("a group on each side of `|`", words.form));
+            return Err(Problem::missing(Term::Groups, words.form));
         }
         Ok(Statement::Partition(groups))
     }
 
     fn link(&self, verb: &str, words: &mut Words) -> Result<Statement, Problem> {
-        let (first, second) = (words.need("a name")?, words.need("a second name")?);
+        let (first, second) = (words.need(Term::Name)?, words.need(Term::SecondName)?);
         let (from, to) = if second.eq_ignore_ascii_case("disk") && verb != "reset" {
             (self.cast.server(&first)?, None)
         } else {
@@ -409,10 +430,19 @@ impl Parser {
         Ok(Statement::Link { change, from, to })
     }
 
-    fn place(&mut self, code: &str, times: u32, statement: Statement) {
+    fn place(&mut self, code: &str, times: u32, statement: Statement) -> Result<(), Problem> {
+        match &statement {
+            &Statement::Wait(duration) if duration > limits::TIME || self.waited + duration * times.into() > limits::TIME => {
+                return Err(Problem::Limit(Limit::Time));
+            }
+            &Statement::Wait(duration) => self.waited = self.waited + duration * times.into(),
+            Statement::Command { client, command, .. } if command.closes_session() => self.cast.closed.push(*client),
+            _ => {}
+        }
         self.booted |= !statement.is_for_show();
         let line = self.scenario.lines.len() - 1;
         self.scenario.statements.push(Placed { line, code: code.to_owned(), times, statement });
+        Ok(())
     }
 }
 

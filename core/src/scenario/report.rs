@@ -31,7 +31,7 @@ impl Scenario {
         self.run_watched(usize::MAX, |_, _| {})
     }
 
-    /// The same, but shows `watch` the run after each tick, and again with each line of the transcript.
+    /// The same, but shows `watch` the run after each advance, and again with each line of the transcript.
     /// The report keeps only the first `kept` bytes of the transcript.
     pub fn run_watched(self, mut kept: usize, mut watch: impl FnMut(&Run, &str)) -> Report {
         let mut out = Output { hints: self.hints.clone(), ..Output::default() };
@@ -48,7 +48,7 @@ impl Scenario {
                 break;
             }
             let statement = run.statement;
-            run.tick(&mut out);
+            run.advance(&mut out);
             watch(&run, "");
             for note in out.notes.drain(..).filter(|note| matches!(note.event, Event::Violation(_))) {
                 broken.push((run.scenario.lines[run.scenario.statements[statement].line].number, note));

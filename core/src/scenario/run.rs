@@ -1,4 +1,4 @@
-//! Runs a scenario one tick at a time. A tick begins a statement, runs one event of the world, or ends a wait.
+//! Runs a scenario one advance at a time. An advance begins a statement, runs one event of the world, or ends a wait.
 
 use std::rc::Rc;
 
@@ -9,10 +9,11 @@ use crate::base::{ClientId, Duration, Host, Time};
 use crate::client::curator::Call;
 use crate::event::{Client as ClientEvent, Event};
 use crate::monitor::{Monitored, Note};
+use crate::scenario::{condition, instant, limits};
+use crate::scenario::condition::ServerStatus;
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Condition, Placed, Scenario, Statement, Target};
 use crate::scenario::work::{Runner, Work};
-use crate::scenario::{condition, instant, limits};
 use crate::shell::{Action, Request};
 
 /// A waiting `client` gives the ensemble until then to boot.
@@ -26,9 +27,9 @@ const END_OF_TIME: Time = Time(limits::TIME.0);
 pub struct Run {
     pub(crate) scenario: Rc<Scenario>,
     pub(crate) world: Monitored,
-    pub(crate) ticks: u64,
+    pub(crate) advances: u64,
     /// How many of them ran at the present microsecond. Statements take no time, so there may be several.
-    pub(crate) ticks_now: u32,
+    pub(crate) advances_now: u32,
     /// The statement that is running or is next, and how many of its repeats are done.
     pub(crate) statement: usize,
     pub(super) repeats_done: u32,
@@ -99,8 +100,8 @@ impl Run {
         let mut run = Self {
             world: Monitored::boot(scenario.config, scenario.seed, scenario.offline, &mut out.notes),
             scenario,
-            ticks: 0,
-            ticks_now: 0,
+            advances: 0,
+            advances_now: 0,
             statement: 0,
             repeats_done: 0,
             activity: Activity::Ready,
@@ -137,9 +138,9 @@ impl Run {
         self.current().map(|placed| self.scenario.lines[placed.line].number)
     }
 
-    /// How many ticks have run.
+    /// How many advances have run. These are not ZooKeeper's ticks.
     pub fn ticks(&self) -> u64 {
-        self.ticks
+        self.advances
     }
 
     pub fn now(&self) -> Time {
@@ -156,7 +157,7 @@ impl Run {
         self.error.is_some() || self.current().is_none()
     }
 
-    /// When the next tick falls; `None` if there will be none.
+    /// When the next advance falls; `None` if there will be none.
     pub fn next_time(&self) -> Option<Time> {
         match self.activity {
             _ if self.error.is_some() => None,
@@ -166,18 +167,23 @@ impl Run {
         }
     }
 
+    /// Runs one advance.
     pub fn tick(&mut self, out: &mut Output) {
+        self.advance(out);
+    }
+
+    pub(crate) fn advance(&mut self, out: &mut Output) {
         if self.next_time().is_none() {
             return;
         }
         let (before, statement, seen) = (self.now(), self.statement, out.notes.len());
-        self.ticks += 1;
-        if let Err(problem) = self.try_tick(out).and_then(|()| self.count_work(&out.notes[seen..])) {
+        self.advances += 1;
+        if let Err(problem) = self.try_advance(out).and_then(|()| self.count_work(&out.notes[seen..])) {
             let placed = self.scenario.statements.get(statement).or(self.scenario.statements.last());
             let line = placed.map_or(0, |placed| self.scenario.lines[placed.line].number);
             self.error = Some(Error { line, problem });
         }
-        self.ticks_now = if self.now() == before { self.ticks_now + 1 } else { 1 };
+        self.advances_now = if self.now() == before { self.advances_now + 1 } else { 1 };
     }
 
     /// How many bytes of answers it has printed.
@@ -227,7 +233,7 @@ impl Run {
         deadline.min(END_OF_TIME)
     }
 
-    fn try_tick(&mut self, out: &mut Output) -> Result<(), Problem> {
+    fn try_advance(&mut self, out: &mut Output) -> Result<(), Problem> {
         let seen = out.notes.len();
         if self.current().is_none() {
             self.activity = Activity::Free;
@@ -247,7 +253,7 @@ impl Run {
     }
 
     fn count_work(&mut self, notes: &[Note]) -> Result<(), Problem> {
-        self.work.count_tick(notes, &self.world);
+        self.work.count_advance(notes, &self.world);
         let wait_end = if let Activity::Waiting(_) = self.activity { Some(self.deadline()) } else { None };
         self.work.check(&self.world, wait_end).map_err(Problem::Work)
     }
@@ -336,7 +342,7 @@ impl Run {
     fn end_wait_if_met(&mut self, out: &mut Output) -> Result<(), Problem> {
         match (&self.activity, self.current().map(|placed| &placed.statement)) {
             (Activity::Booting, _) => {
-                let looking = self.world.servers().any(|server| condition::role(&self.world, server) == "looking");
+                let looking = self.world.servers().any(|server| condition::role(&self.world, server) == ServerStatus::Looking);
                 if !looking || self.now() >= BOOT_END {
                     (self.boot_wait, self.began) = (self.now() - self.began, self.now());
                     self.activity = Activity::Connecting(self.add_client(out)?);

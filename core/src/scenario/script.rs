@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use crate::base::{ClientId, Duration, Epoch, Host, ServerSet};
 use crate::client::curator::Settings;
-use crate::scenario::condition::{Act, Fact, Pattern};
+use crate::scenario::condition::{Act, ClientStatus, Property, Pattern, ServerStatus};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::Hint;
 use crate::server::{Config, Rule};
 use crate::shell::Command;
 use crate::sim::{MessageKind, TimerKind};
 use crate::tree::Path;
-use crate::zab::{self, SyncMode};
+use crate::zab::{SyncMode, self};
 
 /// A parsed scenario. Its run depends on nothing else.
 #[derive(Clone, Debug, Default)]
@@ -137,9 +137,8 @@ pub enum Condition {
     Leader,
     /// Some guarantee is.
     Broken,
-    /// One of the words that `status` prints, or `paused`.
-    ServerIs(Target, &'static str),
-    ClientIs(ClientId, &'static str),
+    ServerIs(Target, ServerStatus),
+    ClientIs(ClientId, ClientStatus),
     Holds(ClientId, Path),
     Leads(ClientId, Path),
     /// It has come first, or is watching the one ahead.
@@ -150,9 +149,9 @@ pub enum Condition {
     /// The client, or anyone, has just done it.
     Did(Option<ClientId>, Act),
     Not(Box<Condition>),
-    Node(Path, Fact, Option<Target>),
+    Node(Path, Property, Option<Target>),
     /// At least this many servers are in that state.
-    Count(usize, &'static str),
+    Count(usize, ServerStatus),
     /// The client, or any client, has lately printed a line with this in it.
     Saw(Option<ClientId>, String),
     Synced(Target, SyncMode),

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use crate::base::Duration;
-use crate::scenario::error::{Advice, Limit, Problem};
 use crate::scenario::limits;
+use crate::scenario::error::{Advice, Limit, Problem};
+use crate::scenario::term::Term;
 use crate::tree::Path;
 
 #[derive(Clone, Debug)]
@@ -85,12 +86,12 @@ impl Words {
         self.rest.pop_front().map(|word| word.text)
     }
 
-    pub fn need(&mut self, what: &'static str) -> Result<String, Problem> {
-        self.next().ok_or(Problem::Missing(what, self.form))
+    pub fn need(&mut self, what: Term) -> Result<String, Problem> {
+        self.next().ok_or(Problem::missing(what, self.form))
     }
 
     pub fn path(&mut self) -> Result<Path, Problem> {
-        Ok(Path::parse(&self.need("a path")?)?)
+        Ok(Path::parse(&self.need(Term::Path)?)?)
     }
 
     /// Takes a final `&`, and says whether there was one.
@@ -99,7 +100,7 @@ impl Words {
     }
 
     pub fn duration(&mut self) -> Result<Duration, Problem> {
-        let first = self.need("a length of time")?;
+        let first = self.need(Term::Duration)?;
         self.duration_from(first)
     }
 
@@ -123,7 +124,7 @@ pub fn number(word: &str, min: u64, max: u64) -> Result<u64, Problem> {
 
 /// Finds a keyword, in whatever case it was typed.
 pub fn keyword<T: Copy>(
-    what: &'static str,
+    what: Term,
     word: &str,
     known: &[T],
     name: fn(T) -> &'static str,

@@ -1,6 +1,6 @@
 //! Counts what a run costs, so that one which would take minutes or gigabytes is refused.
 //!
-//! It counts and does not measure, so a run meets a limit at the same tick on every machine.
+//! It counts and does not measure, so a run meets a limit at the same advance on every machine.
 
 use crate::base::Time;
 use crate::event::{Broadcast, Client, Event};
@@ -57,7 +57,7 @@ impl Work {
         self.events + self.names / 2 + self.printed / 128
     }
 
-    pub fn count_tick(&mut self, notes: &[Note], world: &Monitored) {
+    pub fn count_advance(&mut self, notes: &[Note], world: &Monitored) {
         self.events += 1;
         self.count_history(NAME_MEMORY * (world.seen.names_listed - self.names));
         self.names = world.seen.names_listed;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::api::Version;
+use crate::api::{Op, Version, Write};
 use crate::base::Duration;
 use crate::client::curator::Call;
 use crate::recipes::{Scope, StartMode, Style};
@@ -77,6 +77,12 @@ pub enum Request {
     Cache(Scope, StartMode),
     Cached,
     Unwatch,
+}
+
+impl Command {
+    pub fn closes_session(&self) -> bool {
+        matches!(&self.action, Action::Call { call, .. } if *call.op == Op::Write(Write::CloseSession))
+    }
 }
 
 impl Action {

@@ -12,18 +12,18 @@ impl Timeline {
         self.act_within(lines, usize::MAX)
     }
 
-    /// The same, but of the lines that take no time, only so many ticks are run at once.
-    pub fn act_within(&mut self, lines: &str, ticks: usize) -> Result<Vec<Hint>, Error> {
+    /// The same, but of the lines that take no time, only so many advances are run at once.
+    pub fn act_within(&mut self, lines: &str, advances: usize) -> Result<Vec<Hint>, Error> {
         let before = self.shown.cut(self.time);
         let offset = before.lines().count();
         let renumber = |error: Error| Error { line: error.line.saturating_sub(offset), ..error };
         let scenario =
             Rc::new(Scenario::parse_after(&before, lines).map_err(renumber)?.with_seed(self.shown.scenario.seed));
         let first_new = scenario.statements.partition_point(|placed| scenario.lines[placed.line].number <= offset);
-        let (cut, end) = try_out(self.checkpoint_of_cut().clone(), &scenario, first_new, ticks).map_err(renumber)?;
+        let (cut, end) = try_out(self.checkpoint_of_cut().clone(), &scenario, first_new, advances).map_err(renumber)?;
 
         self.rewind_history(&scenario);
-        self.seek_tick(end);
+        self.seek_advance(end);
         let earlier_steps = self.steps.count_to(cut);
         if self.steps.get(earlier_steps).is_some_and(|first| first.0 == end) {
             self.steps_shown = earlier_steps + 1;
@@ -43,16 +43,16 @@ impl Timeline {
 
     fn rewind_history(&mut self, scenario: &Rc<Scenario>) {
         self.head = self.checkpoint_of_cut().clone();
-        let (tick, lines_printed) = (self.head.ticks, self.head.lines_printed);
-        self.checkpoints.follow_cut(tick, scenario);
+        let (advance, lines_printed) = (self.head.advances, self.head.lines_printed);
+        self.checkpoints.follow_cut(advance, scenario);
         self.head.follow_cut(scenario);
-        // The time that has passed since the last statement is now a `wait`, which takes a tick to begin.
-        let wait_begins = self.end.take().filter(|_| self.head.ticks > tick);
-        self.steps.rewind(tick, wait_begins);
-        self.console.rewind(tick, wait_begins);
-        self.marks.rewind(tick, wait_begins);
-        self.touched.rewind(tick, wait_begins);
-        self.transcript.rewind(tick, wait_begins);
+        // The time that has passed since the last statement is now a `wait`, which takes an advance to begin.
+        let wait_begins = self.end.take().filter(|_| self.head.advances > advance);
+        self.steps.rewind(advance, wait_begins);
+        self.console.rewind(advance, wait_begins);
+        self.marks.rewind(advance, wait_begins);
+        self.touched.rewind(advance, wait_begins);
+        self.transcript.rewind(advance, wait_begins);
         if let Some(end) = wait_begins {
             (lines_printed..self.head.lines_printed).for_each(|line| self.transcript.push(end + 1, Entry::Line(line)));
         }
@@ -62,18 +62,18 @@ impl Timeline {
     }
 }
 
-/// Runs to the first new statement, and on through those that take no time. Returns the ticks at which each part ended.
-fn try_out(mut run: Run, scenario: &Rc<Scenario>, first_new: usize, ticks: usize) -> Result<(u64, u64), Error> {
+/// Runs to the first new statement, and on through those that take no time. Returns the advances at which each part ended.
+fn try_out(mut run: Run, scenario: &Rc<Scenario>, first_new: usize, advances: usize) -> Result<(u64, u64), Error> {
     run.follow_cut(scenario);
     while !run.is_finished() && run.statement < first_new {
-        run.tick(&mut Output::default());
+        run.advance(&mut Output::default());
     }
-    let cut = run.ticks;
-    for _ in 0..ticks {
+    let cut = run.advances;
+    for _ in 0..advances {
         if run.is_finished() || run.next_time() != Some(run.now()) {
             break;
         }
-        run.tick(&mut Output::default());
+        run.advance(&mut Output::default());
     }
-    run.error().cloned().map_or(Ok((cut, run.ticks)), Err)
+    run.error().cloned().map_or(Ok((cut, run.advances)), Err)
 }

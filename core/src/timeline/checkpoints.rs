@@ -39,9 +39,9 @@ impl Checkpoints {
         &self.runs[self.runs.partition_point(is_early_enough).saturating_sub(1)]
     }
 
-    /// Forgets those after `tick`, and makes the rest moments of a scenario that was cut from theirs.
-    pub fn follow_cut(&mut self, tick: u64, scenario: &Rc<Scenario>) {
-        self.runs.retain(|run| run.ticks <= tick);
+    /// Forgets those after `advance`, and makes the rest moments of a scenario that was cut from theirs.
+    pub fn follow_cut(&mut self, advance: u64, scenario: &Rc<Scenario>) {
+        self.runs.retain(|run| run.advances <= advance);
         self.runs.iter_mut().for_each(|run| run.follow_cut(scenario));
     }
 }

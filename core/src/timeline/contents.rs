@@ -33,7 +33,7 @@ impl Timeline {
     /// A recipe's many nodes count as its one path.
     fn latest_paths(&self, view: &View) -> Vec<Path> {
         let mut paths: Vec<Path> = Vec::new();
-        for touched in self.touched.up_to(self.shown.ticks).rev().take(RECALL) {
+        for touched in self.touched.up_to(self.shown.advances).rev().take(RECALL) {
             let mut recipes = view.recipes.iter().filter(|recipe| !matches!(recipe.kind, RecipeKind::Cache(_)));
             let path = recipes.find(|recipe| touched.is_within(&recipe.path)).map_or(touched, |recipe| &recipe.path);
             if paths.len() < PATHS && !paths.contains(path) {
@@ -92,9 +92,9 @@ impl Timeline {
         latest.map(|latest| latest.1)
     }
 
-    /// Newest first, and all of the tick shown, since the world is past them all.
+    /// Newest first, and all of the advance shown, since the world is past them all.
     fn recent_steps(&self) -> impl Iterator<Item = &Note> {
-        self.steps.up_to(self.shown.ticks).rev().take(RECALL).map(|step| &step.note)
+        self.steps.up_to(self.shown.advances).rev().take(RECALL).map(|step| &step.note)
     }
 }
 

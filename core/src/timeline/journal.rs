@@ -1,4 +1,4 @@
-//! A list of things, each with the tick at which it happened.
+//! A list of things, each with the advance at which it happened.
 //!
 //! It grows a page at a time. One long array would be copied as it grew, and wasm never gives that memory back.
 
@@ -21,11 +21,11 @@ impl<T> Journal<T> {
         self.len
     }
 
-    pub fn push(&mut self, tick: u64, item: T) {
+    pub fn push(&mut self, advance: u64, item: T) {
         if self.len.is_multiple_of(PAGE) {
             self.pages.push(Vec::new());
         }
-        self.pages[self.len / PAGE].push((tick, item));
+        self.pages[self.len / PAGE].push((advance, item));
         self.len += 1;
     }
 
@@ -37,24 +37,24 @@ impl<T> Journal<T> {
         (range.start..range.end.min(self.len)).map(|index| &self.pages[index / PAGE][index % PAGE].1)
     }
 
-    /// How many happened at or before `tick`.
-    pub fn count_to(&self, tick: u64) -> usize {
-        let Some(page) = self.pages.partition_point(|page| page[0].0 <= tick).checked_sub(1) else { return 0 };
-        page * PAGE + self.pages[page].partition_point(|entry| entry.0 <= tick)
+    /// How many happened at or before `advance`.
+    pub fn count_to(&self, advance: u64) -> usize {
+        let Some(page) = self.pages.partition_point(|page| page[0].0 <= advance).checked_sub(1) else { return 0 };
+        page * PAGE + self.pages[page].partition_point(|entry| entry.0 <= advance)
     }
 
-    pub fn up_to(&self, tick: u64) -> impl DoubleEndedIterator<Item = &T> {
-        self.items(0..self.count_to(tick))
+    pub fn up_to(&self, advance: u64) -> impl DoubleEndedIterator<Item = &T> {
+        self.items(0..self.count_to(advance))
     }
 
-    /// Forgets what happened after `tick`, and makes what happened after `delayed` one tick later.
-    pub fn rewind(&mut self, tick: u64, delayed: Option<u64>) {
-        self.len = self.count_to(tick);
+    /// Forgets what happened after `advance`, and makes what happened after `delayed` one advance later.
+    pub fn rewind(&mut self, advance: u64, delayed: Option<u64>) {
+        self.len = self.count_to(advance);
         self.pages.truncate(self.len.div_ceil(PAGE));
         if let Some(partial) = self.pages.get_mut(self.len / PAGE) {
             partial.truncate(self.len % PAGE);
         }
-        for index in self.count_to(delayed.unwrap_or(tick))..self.len {
+        for index in self.count_to(delayed.unwrap_or(advance))..self.len {
             self.pages[index / PAGE][index % PAGE].0 += 1;
         }
     }

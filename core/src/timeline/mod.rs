@@ -33,9 +33,9 @@ pub struct Timeline {
     /// The run at the moment shown, and at the furthest moment explored.
     shown: Run,
     head: Run,
-    /// May lie between two ticks.
+    /// May lie between two advances.
     time: Time,
-    /// How many steps have been shown. One tick can make several.
+    /// How many steps have been shown. One advance can make several.
     steps_shown: usize,
     checkpoints: Checkpoints,
     steps: Journal<Step>,
@@ -45,7 +45,7 @@ pub struct Timeline {
     /// The paths that came into focus.
     touched: Journal<Path>,
     names: Names,
-    /// The tick at which the last statement ended, once the head has got there.
+    /// The advance at which the last statement ended, once the head has got there.
     end: Option<u64>,
 }
 
@@ -108,30 +108,30 @@ impl Timeline {
         self.steps.items(range)
     }
 
-    /// Runs the head on by one tick. Returns whether there was one.
+    /// Runs the head on by one advance. Returns whether there was one.
     pub fn explore(&mut self) -> bool {
         if self.head.next_time().is_none() {
             return false;
         }
         let mut out = Output::default();
-        self.head.tick(&mut out);
+        self.head.advance(&mut out);
         self.checkpoints.offer(&self.head);
         self.record(out);
         true
     }
 
-    /// Shows one more tick, and of its steps the first.
+    /// Shows one more advance, and of its steps the first.
     pub fn advance(&mut self) {
-        self.seek_tick(self.shown.ticks + 1);
-        self.steps_shown = self.steps_shown.min(self.steps.count_to(self.shown.ticks.saturating_sub(1)) + 1);
+        self.seek_advance(self.shown.advances + 1);
+        self.steps_shown = self.steps_shown.min(self.steps.count_to(self.shown.advances.saturating_sub(1)) + 1);
     }
 
-    /// Whether the tick shown has more steps to tell.
+    /// Whether the advance shown has more steps to tell.
     pub fn is_within_tick(&self) -> bool {
-        self.steps.get(self.steps_shown).is_some_and(|next| next.0 == self.shown.ticks)
+        self.steps.get(self.steps_shown).is_some_and(|next| next.0 == self.shown.advances)
     }
 
-    /// Lets time pass, up to just before the next tick.
+    /// Lets time pass, up to just before the next advance.
     pub fn drift_to(&mut self, time: Time) {
         let limit = self.shown.next_time().map_or(self.time, |next| Time(next.0.saturating_sub(1)));
         self.time = time.min(limit).max(self.time);
@@ -140,19 +140,19 @@ impl Timeline {
     /// Shows a step that has been explored, or else the last that has.
     pub fn seek_step(&mut self, index: usize) {
         let index = index.min(self.steps.len() - 1);
-        self.seek_tick(self.steps.get(index).map_or(0, |step| step.0));
+        self.seek_advance(self.steps.get(index).map_or(0, |step| step.0));
         self.steps_shown = index + 1;
     }
 
     /// Shows the end of the last statement.
     pub fn seek_end(&mut self) {
         while self.end.is_none() && self.explore() {}
-        self.seek_tick(self.end.unwrap_or(self.head.ticks));
+        self.seek_advance(self.end.unwrap_or(self.head.advances));
     }
 
     /// Whether the run has been explored as far as this mark.
     pub fn has_explored(&self, mark: &str) -> bool {
-        self.tick_of(mark).is_some()
+        self.advance_of(mark).is_some()
     }
 
     /// Returns whether the scenario has such a mark, and its run gets there.
@@ -164,25 +164,25 @@ impl Timeline {
             let known = self.marks.len();
             while self.marks.len() == known && self.end.is_none() && self.explore() {}
         }
-        self.tick_of(name).map(|tick| self.seek_tick(tick)).is_some()
+        self.advance_of(name).map(|advance| self.seek_advance(advance)).is_some()
     }
 
     /// The scenario with its answers, up to the moment shown.
     pub fn transcript(&self) -> String {
-        let entries = self.transcript.up_to(self.shown.ticks);
+        let entries = self.transcript.up_to(self.shown.advances);
         render(&self.shown.scenario, entries) + &self.shown.free_run(self.time)
     }
 
     /// The end of that: its last `count` lines, or a few more.
     pub fn transcript_tail(&self, count: usize) -> String {
-        let end = self.transcript.count_to(self.shown.ticks);
+        let end = self.transcript.count_to(self.shown.advances);
         render(&self.shown.scenario, self.transcript.items(end.saturating_sub(count)..end))
             + &self.shown.free_run(self.time)
     }
 
     /// What has been typed at the clients' prompts and printed there, up to the moment shown.
     pub fn console(&self) -> impl DoubleEndedIterator<Item = &Note> {
-        self.console.up_to(self.shown.ticks)
+        self.console.up_to(self.shown.advances)
     }
 
     /// How long the quickest message or flush now under way takes in all. Pings do not count.
@@ -197,7 +197,7 @@ impl Timeline {
         View::of(&self.shown.world, &self.names, self.time, hidden_from)
     }
 
-    /// The world as it was before the tick of the latest step shown.
+    /// The world as it was before the advance of the latest step shown.
     pub fn before_step(&self) -> (Run, View) {
         let run = self.replayed(self.steps.get(self.position()).map_or(0, |step| step.0.saturating_sub(1)));
         let view = View::of(&run.world, &self.names, run.now(), u64::MAX);
@@ -211,7 +211,7 @@ impl Timeline {
 
     /// The latest step at a mark that has been explored.
     pub fn step_at(&self, mark: &str) -> Option<usize> {
-        self.steps.count_to(self.tick_of(mark)?).checked_sub(1)
+        self.steps.count_to(self.advance_of(mark)?).checked_sub(1)
     }
 
     /// Whether the newest tree that any running server has served has this node.
@@ -235,64 +235,64 @@ impl Timeline {
         view::tree_rows(&self.shown.world, &self.names, server, rows)
     }
 
-    fn tick_of(&self, mark: &str) -> Option<u64> {
-        (0..).map_while(|index| self.marks.get(index)).find(|(_, name)| **name == *mark).map(|&(tick, _)| tick)
+    fn advance_of(&self, mark: &str) -> Option<u64> {
+        (0..).map_while(|index| self.marks.get(index)).find(|(_, name)| **name == *mark).map(|&(advance, _)| advance)
     }
 
-    fn seek_tick(&mut self, tick: u64) {
-        while self.head.ticks < tick && self.explore() {}
-        let tick = tick.min(self.head.ticks);
-        if tick == self.head.ticks && !(self.shown.ticks..=self.shown.ticks + 1).contains(&tick) {
+    fn seek_advance(&mut self, advance: u64) {
+        while self.head.advances < advance && self.explore() {}
+        let advance = advance.min(self.head.advances);
+        if advance == self.head.advances && !(self.shown.advances..=self.shown.advances + 1).contains(&advance) {
             self.shown = self.head.clone();
-        } else if (self.checkpoint_before(tick).ticks..=tick).contains(&self.shown.ticks) {
-            catch_up(&mut self.shown, tick);
+        } else if (self.checkpoint_before(advance).advances..=advance).contains(&self.shown.advances) {
+            catch_up(&mut self.shown, advance);
         } else {
-            self.shown = self.replayed(tick);
+            self.shown = self.replayed(advance);
         }
         self.time = self.shown.now();
-        self.steps_shown = self.steps.count_to(tick);
+        self.steps_shown = self.steps.count_to(advance);
     }
 
-    /// The run at a tick that has been explored.
-    fn replayed(&self, tick: u64) -> Run {
-        let mut run = self.checkpoint_before(tick).clone();
-        catch_up(&mut run, tick);
+    /// The run at an advance that has been explored.
+    fn replayed(&self, advance: u64) -> Run {
+        let mut run = self.checkpoint_before(advance).clone();
+        catch_up(&mut run, advance);
         run
     }
 
-    fn checkpoint_before(&self, tick: u64) -> &Run {
-        self.checkpoints.last(|run| run.ticks <= tick)
+    fn checkpoint_before(&self, advance: u64) -> &Run {
+        self.checkpoints.last(|run| run.advances <= advance)
     }
 
     fn record(&mut self, out: Output) {
-        let tick = self.head.ticks;
+        let advance = self.head.advances;
         for note in &out.notes {
             self.names.learn(note);
             match &note.event {
-                Event::Scene(Scene::Marked(name)) => self.marks.push(tick, name.clone()),
+                Event::Scene(Scene::Marked(name)) => self.marks.push(advance, name.clone()),
                 Event::Client(Client::Typed { .. } | Client::Finished { .. } | Client::Printed { .. }) => {
-                    self.console.push(tick, note.clone());
+                    self.console.push(advance, note.clone());
                 }
                 _ => {}
             }
             for path in contents::touched_by(&note.event) {
-                if self.touched.up_to(tick).next_back() != Some(&path) {
-                    self.touched.push(tick, path);
+                if self.touched.up_to(advance).next_back() != Some(&path) {
+                    self.touched.push(advance, path);
                 }
             }
         }
-        steps_of(&out.notes, self.head.world.packets_sent).for_each(|step| self.steps.push(tick, step));
-        out.transcript.into_iter().for_each(|entry| self.transcript.push(tick, entry));
+        steps_of(&out.notes, self.head.world.packets_sent).for_each(|step| self.steps.push(advance, step));
+        out.transcript.into_iter().for_each(|entry| self.transcript.push(advance, entry));
         if self.head.is_finished() {
-            self.end.get_or_insert(tick);
+            self.end.get_or_insert(advance);
         }
     }
 }
 
-fn catch_up(run: &mut Run, tick: u64) {
+fn catch_up(run: &mut Run, advance: u64) {
     let mut out = Output::default();
-    while run.ticks < tick {
-        run.tick(&mut out);
+    while run.advances < advance {
+        run.advance(&mut out);
         out.notes.clear();
     }
 }

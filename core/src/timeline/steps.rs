@@ -22,13 +22,13 @@ impl Step {
     }
 }
 
-/// The steps among one tick's events. `packets_sent` is the count at the end of that tick.
-pub fn steps_of(tick: &[Note], packets_sent: u64) -> impl Iterator<Item = Step> {
-    let mut notes = tick.iter().filter(|note| is_step(note, tick)).peekable();
+/// The steps among one advance's events. `packets_sent` is the count at the end of that advance.
+pub fn steps_of(advance: &[Note], packets_sent: u64) -> impl Iterator<Item = Step> {
+    let mut notes = advance.iter().filter(|note| is_step(note, advance)).peekable();
     std::iter::from_fn(move || {
         let note = notes.next()?.clone();
         let sent_until = notes.peek().map_or(packets_sent, |next| next.serial);
-        let request = tick.iter().rev().find_map(|other| match &other.event {
+        let request = advance.iter().rev().find_map(|other| match &other.event {
             Event::Client(Client::Requested { xid, op, .. })
                 if matches!(**op, Op::Write(_)) && (note.serial..sent_until).contains(&other.serial) =>
             {
@@ -40,16 +40,16 @@ pub fn steps_of(tick: &[Note], packets_sent: u64) -> impl Iterator<Item = Step> 
     })
 }
 
-/// An event is a step unless another of the same tick tells its story better.
-fn is_step(note: &Note, tick: &[Note]) -> bool {
+/// An event is a step unless another of the same advance tells its story better.
+fn is_step(note: &Note, advance: &[Note]) -> bool {
     let beside =
-        |better: fn(&Event) -> bool| tick.iter().any(|other| other.actor == note.actor && better(&other.event));
+        |better: fn(&Event) -> bool| advance.iter().any(|other| other.actor == note.actor && better(&other.event));
     match note.event {
         Event::Scene(Scene::Marked(_))
         | Event::Service(Service::SessionRequested { .. })
         | Event::Client(Client::Printed { .. })
         | Event::Lock(Lock::Named { .. }) => false,
-        Event::Client(Client::Typed { .. }) => tick.len() == 1,
+        Event::Client(Client::Typed { .. }) => advance.len() == 1,
         Event::Client(Client::Requested { .. } | Client::Notified { .. }) => !beside(|event| {
             matches!(event, Event::Curator(_) | Event::Lock(_) | Event::Recipe(_))
                 && !matches!(event, Event::Lock(Lock::Named { .. }))

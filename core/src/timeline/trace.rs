@@ -9,8 +9,8 @@ use crate::sim::MessageKind;
 use crate::timeline::{Step, Timeline};
 use crate::view::MessageView;
 
-/// A message that is still on its way this many ticks after its stretch is left at that.
-const TICKS_AWAITED: u64 = 2_000;
+/// A message that is still on its way this many advances after its stretch is left at that.
+const ADVANCES_AWAITED: u64 = 2_000;
 /// How far from its proposal the rest of a write is looked for.
 const STEPS_SEARCHED: usize = 3_000;
 
@@ -58,14 +58,14 @@ impl Step {
 impl Timeline {
     /// What these steps sent, in the order sent. Pings are left out.
     pub fn arrows(&self, steps: Range<usize>) -> Vec<Arrow> {
-        let ticks = steps.clone().map_while(|index| self.steps.get(index)).map(|step| step.0);
-        let (Some(first), Some(last)) = (ticks.clone().next(), ticks.last()) else { return Vec::new() };
+        let advances = steps.clone().map_while(|index| self.steps.get(index)).map(|step| step.0);
+        let (Some(first), Some(last)) = (advances.clone().next(), advances.last()) else { return Vec::new() };
         let (mut run, mut out) = (self.replayed(first.saturating_sub(1)), Output::default());
         let mut arrows: Vec<Arrow> = Vec::new();
         let mut sent_before = if first == 0 { 0 } else { run.world.packets_sent };
         loop {
             let world = &run.world;
-            for link in world.links.iter().filter(|_| world.packets_sent > sent_before && run.ticks <= last) {
+            for link in world.links.iter().filter(|_| world.packets_sent > sent_before && run.advances <= last) {
                 let new = link.packets.iter().rev().take_while(|packet| packet.serial >= sent_before);
                 for message in new.filter_map(|packet| MessageView::of(link, packet)) {
                     let sender = self.steps(steps.clone()).rposition(|step| step.sent().start <= message.serial);
@@ -82,7 +82,7 @@ impl Timeline {
                 let link = world.links.iter().find(|link| (link.from, link.to) == (message.from, message.to));
                 if world.seen.last_arrived == Some(message.serial) {
                     *fate = Fate::Arrived(
-                        self.steps.count_to(run.ticks.saturating_sub(1)).min(self.steps.count_to(run.ticks) - 1),
+                        self.steps.count_to(run.advances.saturating_sub(1)).min(self.steps.count_to(run.advances) - 1),
                     );
                 } else if link.and_then(|link| link.packets.front()).is_none_or(|front| front.serial > message.serial) {
                     *fate = Fate::Lost;
@@ -90,16 +90,16 @@ impl Timeline {
                     is_awaiting = true;
                 }
             }
-            let next_step = self.steps.get(self.steps.count_to(run.ticks)).map_or(u64::MAX, |step| step.0);
-            if run.ticks >= self.head.ticks || (run.ticks >= last && (!is_awaiting || run.ticks > last + TICKS_AWAITED))
+            let next_step = self.steps.get(self.steps.count_to(run.advances)).map_or(u64::MAX, |step| step.0);
+            if run.advances >= self.head.advances || (run.advances >= last && (!is_awaiting || run.advances > last + ADVANCES_AWAITED))
             {
                 return arrows;
-            } else if run.ticks < last && !is_awaiting && next_step > run.ticks + 2 * TICKS_AWAITED {
+            } else if run.advances < last && !is_awaiting && next_step > run.advances + 2 * ADVANCES_AWAITED {
                 // Hours of pings need not be replayed.
                 run = self.replayed(next_step - 1);
                 sent_before = run.world.packets_sent;
             }
-            run.tick(&mut out);
+            run.advance(&mut out);
             out.notes.clear();
         }
     }

@@ -1,22 +1,27 @@
 //! Reads what is typed at a client's prompt.
 
 mod arguments;
+mod built;
+mod call;
 mod recipes;
 mod slips;
 mod zkcli;
 
-use crate::scenario::error::{Advice, Problem};
+pub use built::Built;
+
 use crate::scenario::foreign;
-use crate::scenario::words::{self, Word, Words};
+use crate::scenario::error::{Advice, Problem};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Word, Words, self};
 use crate::shell::Command;
 
 /// The rest of zkCli's commands, and why each is left out.
-const UNSUPPORTED: &[(&str, &str)] = &[
-    ("reconfig", "the ensemble's members are fixed by `servers` and `observers`"),
-    ("setquota", "it has no quotas"),
-    ("listquota", "it has no quotas"),
-    ("delquota", "it has no quotas"),
-    ("connect", "open another session with `client NAME s1`"),
+const UNSUPPORTED: &[(&str, Term)] = &[
+    ("reconfig", Term::NoReconfig),
+    ("setquota", Term::NoQuotas),
+    ("listquota", Term::NoQuotas),
+    ("delquota", Term::NoQuotas),
+    ("connect", Term::NoConnect),
 ];
 
 const RENAMED: &[(&str, &str)] = &[("ls2", "ls -s"), ("rmr", "deleteall")];
@@ -32,7 +37,7 @@ pub fn renamed(word: &str) -> Option<(&'static str, &'static str)> {
 }
 
 pub fn is_command(word: &str) -> bool {
-    let others = UNSUPPORTED.iter().chain(RENAMED).map(|(name, _)| *name);
+    let others = UNSUPPORTED.iter().map(|other| other.0).chain(RENAMED.iter().map(|other| other.0));
     forms().map(name_of).chain(others).any(|name| name.eq_ignore_ascii_case(word))
 }
 
@@ -42,7 +47,7 @@ pub fn name_of(form: &'static str) -> &'static str {
 
 pub fn parse(text: &str, mut words: Words, advice: &mut Vec<Advice>) -> Result<Command, Problem> {
     words.form = "alice> ls /";
-    let mut name = words.need("a command")?;
+    let mut name = words.need(Term::Command)?;
     if let Some((old, new)) = renamed(&name) {
         advice.push(Advice::Renamed { old, new });
         if let Some((_, flag)) = new.split_once(' ') {
@@ -50,9 +55,12 @@ pub fn parse(text: &str, mut words: Words, advice: &mut Vec<Advice>) -> Result<C
         }
         name_of(new).clone_into(&mut name);
     } else if let Some(&(name, why)) = UNSUPPORTED.iter().find(|other| other.0.eq_ignore_ascii_case(&name)) {
-        return Err(Problem::Unsupported(name, why));
+        return Err(Problem::Unsupported(name, why.english()));
+    } else if name.eq_ignore_ascii_case(name_of(call::FORM)) {
+        // Programs write these, so the console's forms leave it out.
+        return Ok(Command { text: text.into(), notices: Vec::new(), action: call::parse(words, advice)? });
     }
-    words.form = words::keyword("command", &name, &forms().collect::<Vec<_>>(), name_of)
+    words.form = words::keyword(Term::Command, &name, &forms().collect::<Vec<_>>(), name_of)
         .map_err(|unknown| foreign::as_command(&name).unwrap_or(unknown))?;
     let mut notices = Vec::new();
     let action = match zkcli::COMMANDS.iter().find(|grammar| grammar.usage == words.form) {

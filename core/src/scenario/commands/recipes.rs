@@ -6,7 +6,8 @@ use crate::base::Duration;
 use crate::recipes::{Scope, StartMode, Style};
 use crate::scenario::commands::name_of;
 use crate::scenario::error::Problem;
-use crate::scenario::words::{self, Words};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Words, self};
 use crate::shell::{Action, Request};
 use crate::tree::Path;
 
@@ -50,8 +51,8 @@ pub fn parse(mut words: Words) -> Result<Action, Problem> {
             plain.rest.push_back(word);
         }
     }
-    let mut path = Path::parse(&plain.need("a path")?)?;
-    let mut value = || plain.need("a value").map(|value| Some(Rc::from(value.as_bytes())));
+    let mut path = Path::parse(&plain.need(Term::Path)?)?;
+    let mut value = || plain.need(Term::Value).map(|value| Some(Rc::from(value.as_bytes())));
     let request = match name_of(form) {
         "lock" => Request::Lock(options.style, options.timeout),
         "unlock" => Request::Unlock,
@@ -67,13 +68,13 @@ pub fn parse(mut words: Words) -> Result<Action, Problem> {
         "subscribe" => Request::Subscribe,
         "watch" => Request::Watch,
         "cache" if options.start.is_some() && options.scope != Scope::Children => {
-            return Err(Problem::Missing("`--children`, which `--start` goes with,", form));
+            return Err(Problem::missing(Term::ChildrenOption, form));
         }
         "cache" => Request::Cache(options.scope, options.start.unwrap_or(StartMode::Normal)),
         "cached" => Request::Cached,
         "unwatch" => Request::Unwatch,
         name => {
-            path = instance(&path, &plain.need("an address")?)?;
+            path = instance(&path, &plain.need(Term::Address)?)?;
             if name == "register" { Request::Register } else { Request::Deregister }
         }
     };
@@ -92,15 +93,15 @@ fn instance(service: &Path, address: &str) -> Result<Path, Problem> {
 impl Options {
     fn read(&mut self, word: &str, known: &[&'static str], words: &mut Words) -> Result<(), Problem> {
         let (option, value) = word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
-        let option = words::keyword("option", &format!("--{}", option.trim_start_matches('-')), known, |name| name)?;
+        let option = words::keyword(Term::Option, &format!("--{}", option.trim_start_matches('-')), known, |name| name)?;
         let styles = if words.form.contains("naive") { Style::ALL } else { &Style::ALL[..2] };
-        let mut value = || value.map_or_else(|| words.need("the option's value"), |value| Ok(value.to_owned()));
+        let mut value = || value.map_or_else(|| words.need(Term::OptionValue), |value| Ok(value.to_owned()));
         match option {
-            "--recipe" => self.style = words::keyword("recipe", &value()?, styles, Style::name)?,
-            "--start" => self.start = Some(words::keyword("mode", &value()?, StartMode::ALL, StartMode::name)?),
+            "--recipe" => self.style = words::keyword(Term::Recipe, &value()?, styles, Style::name)?,
+            "--start" => self.start = Some(words::keyword(Term::Mode, &value()?, StartMode::ALL, StartMode::name)?),
             "--timeout" => self.timeout = Some(value().and_then(|value| words.duration_from(value))?),
             "--try" => self.timeout = Some(Duration::ZERO),
-            scope => self.scope = words::keyword("option", &scope[2..], Scope::ALL, Scope::name)?,
+            scope => self.scope = words::keyword(Term::Option, &scope[2..], Scope::ALL, Scope::name)?,
         }
         Ok(())
     }

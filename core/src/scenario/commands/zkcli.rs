@@ -3,10 +3,11 @@
 use crate::api::{Code, CreateMode, Op, Read, WatcherType, Write};
 use crate::base::sort;
 use crate::client::curator::Call;
-use crate::scenario::commands::arguments::{self, Arguments, Refusal};
-use crate::scenario::commands::name_of;
+use crate::scenario::commands::{call, name_of};
+use crate::scenario::commands::arguments::{Arguments, Refusal, self};
 use crate::scenario::error::{Advice, Problem, nearest};
-use crate::scenario::words::{self, Words};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Words, self};
 use crate::server::digest;
 use crate::shell::{Action, output};
 use crate::tree::{Acl, CONFIG, Id, Path};
@@ -65,6 +66,9 @@ pub const COMMANDS: &[Grammar] = &[
     grammar("help", "", 0, &[]),
 ];
 
+pub const CALL: Grammar =
+    grammar(call::FORM, "", 0, &["parents", "containers", "protected", "children", "guaranteed", "background"]);
+
 const MULTI_OPS: &[Grammar] = &[
     grammar("create [-s] [-e] PATH [DATA]", "se", 1, &[]),
     grammar("set [-v N] PATH DATA", "v:", 1, &[]),
@@ -99,11 +103,12 @@ pub fn parse(
     let is_slip = |option: &str| nearest(option, grammar.options.iter().copied()).filter(|(_, slips)| *slips <= 2);
     for word in words.rest.iter().filter(|word| !word.quoted) {
         if let Some((meant, _)) = word.text.strip_prefix("--").and_then(is_slip) {
-            return Err(Problem::unknown("option", &word.text, [&*format!("--{meant}")]));
+            return Err(Problem::unknown(Term::Option, &word.text, [&*format!("--{meant}")]));
         }
     }
     let action = match name_of(grammar.usage) {
         "multi" => multi(words),
+        "call" => Ok(call::parse_operation(words)?),
         "help" => {
             advice.push(Advice::MoreCommands);
             Ok(Action::Print(help()))
@@ -183,7 +188,7 @@ fn action(
         "getEphemerals" => Op::Read(Read::GetEphemerals { prefix: arguments.path()? }),
         "getAllChildrenNumber" => Op::Read(Read::GetAllChildrenNumber { path: arguments.path()? }),
         "config" if arguments.has('c') => {
-            Err(Problem::Unsupported("config -c", "servers have no client addresses to list"))?
+            Err(Problem::Unsupported("config -c", Term::NoClientAddresses.english()))?
         }
         "config" => Op::Read(Read::GetData { path: Path::parse(CONFIG)?, watch: arguments.has('w') }),
         "addauth" => {
@@ -276,10 +281,10 @@ fn multi(words: Words) -> Result<Action, Refusal> {
     let mut writes = Vec::new();
     for part in Vec::from(words.rest).split(|word| word.is(";")) {
         let Some((name, rest)) = part.split_first() else { continue };
-        let grammar = words::keyword("operation", &name.text, MULTI_OPS, |grammar| name_of(grammar.usage))?;
+        let grammar = words::keyword(Term::Operation, &name.text, MULTI_OPS, |grammar| name_of(grammar.usage))?;
         let (name, arguments) = (name_of(grammar.usage), Arguments::sort(grammar.flags, rest.to_vec())?);
         if arguments.plain.is_empty() {
-            Err(Problem::Missing("a path", grammar.usage))?;
+            Err(Problem::missing(Term::Path, grammar.usage))?;
         }
 
         if let Some(extra) = arguments.plain.get(if matches!(name, "create" | "set") { 2 } else { 1 }) {
@@ -292,7 +297,7 @@ fn multi(words: Words) -> Result<Action, Refusal> {
         writes.push(write(name, &arguments, &mut Vec::new(), &mut Vec::new())?);
     }
     if writes.is_empty() {
-        Err(Problem::Missing("an operation", words.form))?;
+        Err(Problem::missing(Term::Operation, words.form))?;
     }
     Ok(Action::call(Write::Multi(writes.into())))
 }

@@ -1,11 +1,12 @@
 //! The conditions about what a client has just done: `alice creates /x`, `someone hears NodeDeleted /x`.
 
 use crate::api::{EventType, Op, Write};
-use crate::base::{ClientId, Host};
+use crate::base::{ClientId, Host, named};
 use crate::monitor::{Deed, Monitored};
 use crate::scenario::commands;
 use crate::scenario::error::Problem;
-use crate::scenario::words::{self, Words};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Words, self};
 use crate::tree::{Lifetime, Path, Txn, TxnBody};
 
 pub const VERBS: &[&str] = &["creates", "sets", "deletes", "reads", "hears", "runs"];
@@ -19,8 +20,8 @@ const EVENTS: &[(EventType, &str)] = &[
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
-    /// With `sequential`, `ephemeral` or `persistent`, if only that kind counts.
-    Creates(Option<&'static str>, Pattern),
+    /// With a kind, if only that counts.
+    Creates(Option<NodeKind>, Pattern),
     Sets(Pattern),
     Deletes(Pattern),
     Reads(Pattern, String),
@@ -28,6 +29,14 @@ pub enum Act {
     /// Any of these commands.
     Runs(Vec<&'static str>),
     IsRefused(Path),
+}
+
+named! {
+    NodeKind {
+        Sequential = "sequential",
+        Ephemeral = "ephemeral",
+        Persistent = "persistent",
+    }
 }
 
 /// A path. A final `*` stands for the rest of a name.
@@ -50,22 +59,21 @@ pub fn parse(verb: &str, words: &mut Words) -> Result<Act, Problem> {
     Ok(match verb {
         "creates" => {
             let has_kind = words.rest.front().is_some_and(|word| !word.text.starts_with('/'));
-            let kinds = ["sequential", "ephemeral", "persistent"];
-            let kind = has_kind.then(|| words::keyword("mode", &words.need("a mode")?, &kinds, |kind| kind));
+            let kind = has_kind.then(|| words::keyword(Term::Mode, &words.need(Term::Mode)?, NodeKind::ALL, NodeKind::name));
             Act::Creates(kind.transpose()?, pattern(words)?)
         }
         "sets" => Act::Sets(pattern(words)?),
         "deletes" => Act::Deletes(pattern(words)?),
-        "reads" => Act::Reads(pattern(words)?, words.need("a value")?),
+        "reads" => Act::Reads(pattern(words)?, words.need(Term::Value)?),
         "hears" => {
-            let (kind, _) = words::keyword("event", &words.need("an event")?, EVENTS, |event| event.1)?;
+            let (kind, _) = words::keyword(Term::Event, &words.need(Term::Event)?, EVENTS, |event| event.1)?;
             Act::Hears(kind, pattern(words)?)
         }
         _ => {
             let known: Vec<_> = commands::forms().map(commands::name_of).collect();
             let mut names = Vec::new();
             while names.is_empty() || words.rest.front().is_some_and(|word| !word.is_conjunction()) {
-                names.push(words::keyword("command", &words.need("a command")?, &known, |name| name)?);
+                names.push(words::keyword(Term::Command, &words.need(Term::Command)?, &known, |name| name)?);
             }
             Act::Runs(names)
         }
@@ -111,11 +119,11 @@ impl Act {
             (Self::Creates(kind, pattern), TxnBody::Create { path, lifetime, .. }) => {
                 pattern.matches(path)
                     && kind.is_none_or(|kind| match kind {
-                        "sequential" => {
+                        NodeKind::Sequential => {
                             matches!(writes.get(index), Some(Write::Create { mode, .. }) if mode.sequential)
                         }
-                        "ephemeral" => *lifetime == Lifetime::Ephemeral,
-                        _ => *lifetime != Lifetime::Ephemeral,
+                        NodeKind::Ephemeral => *lifetime == Lifetime::Ephemeral,
+                        NodeKind::Persistent => *lifetime != Lifetime::Ephemeral,
                     })
             }
             (Self::Sets(pattern), TxnBody::SetData { path, .. })

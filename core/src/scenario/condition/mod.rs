@@ -5,17 +5,18 @@ mod node;
 mod obstacle;
 
 pub use act::{Act, Pattern};
-pub use node::Fact;
+pub use node::Property;
 pub use obstacle::obstacle;
 
 use crate::api::KeeperState;
-use crate::base::{ClientId, Host, ServerId};
+use crate::base::{ClientId, Host, ServerId, named};
 use crate::monitor::Monitored;
 use crate::recipes::Contender;
 use crate::scenario::cast::Cast;
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
-use crate::scenario::words::{self, Word, Words};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Word, Words, self};
 use crate::shell::Thread;
 use crate::sim::{MessageKind, Power};
 use crate::tree::Path;
@@ -23,11 +24,32 @@ use crate::zab::{ServerState, SyncMode};
 
 const VERBS: &[&str] =
     &["is", "receives", "sends", "logs", "holds", "leads", "joins", "uses", "owns", "saw", "synced", "has"];
-const SERVER_STATES: &[&str] = &["leader", "follower", "observer", "looking", "down", "paused"];
-const CLIENT_STATES: &[&str] = &["connected", "disconnected", "expired", "closed", "down", "paused"];
+
+named! {
+    /// The words that `status` prints, and `paused`.
+    ServerStatus {
+        Leader = "leader",
+        Follower = "follower",
+        Observer = "observer",
+        Looking = "looking",
+        Down = "down",
+        Paused = "paused",
+    }
+}
+
+named! {
+    ClientStatus {
+        Connected = "connected",
+        Disconnected = "disconnected",
+        Expired = "expired",
+        Closed = "closed",
+        Down = "down",
+        Paused = "paused",
+    }
+}
 
 pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
-    let subject = words.need("a condition")?;
+    let subject = words.need(Term::Condition)?;
     let is_alone = words.rest.front().is_none_or(Word::is_conjunction);
     if subject.eq_ignore_ascii_case("broken") && is_alone {
         return Ok(Condition::Broken);
@@ -46,14 +68,14 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
         words.next();
         return Ok(Condition::Count(
             count,
-            words::keyword("state", &words.need("a state")?, SERVER_STATES, |state| state)?,
+            words::keyword(Term::State, &words.need(Term::State)?, ServerStatus::ALL, ServerStatus::name)?,
         ));
     }
     if subject.eq_ignore_ascii_case("someone")
         && words.rest.front().is_some_and(|next| next.text.eq_ignore_ascii_case("saw"))
     {
         words.next();
-        return Ok(Condition::Saw(None, words.need("the text")?));
+        return Ok(Condition::Saw(None, words.need(Term::Text)?));
     }
     if let Some(verb) =
         words.rest.front().and_then(|next| act::VERBS.iter().find(|verb| verb.eq_ignore_ascii_case(&next.text)))
@@ -67,8 +89,8 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
         return Ok(Condition::Leader);
     }
     words.form = "s2 is leader`, `s3 receives ACK`, `s1 sends COMMIT`, `s1 logs`, `alice holds /locks";
-    let verb = words::keyword("condition", &words.need("a verb")?, &[VERBS, act::VERBS].concat(), |verb| verb)?;
-    let mut message = || words::keyword("message", &words.need("a message")?, MessageKind::ALL, MessageKind::name);
+    let verb = words::keyword(Term::Condition, &words.need(Term::Verb)?, &[VERBS, act::VERBS].concat(), |verb| verb)?;
+    let mut message = || words::keyword(Term::Message, &words.need(Term::Message)?, MessageKind::ALL, MessageKind::name);
     Ok(match (verb, target) {
         ("receives", _) => Condition::Receives(target, message()?),
         ("sends", _) => Condition::Sends(target, message()?),
@@ -76,28 +98,28 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
         ("joins", _) => Condition::Joins(cast.client(&subject)?, words.path()?),
         ("uses", _) => Condition::Uses(cast.client(&subject)?, words.path()?),
         ("owns", _) => Condition::Owns(cast.client(&subject)?, Pattern(words.path()?)),
-        ("saw", _) => Condition::Saw(Some(cast.client(&subject)?), words.need("the text")?),
+        ("saw", _) => Condition::Saw(Some(cast.client(&subject)?), words.need(Term::Text)?),
         ("synced", _) => {
             let modes = [(SyncMode::Diff, "DIFF"), (SyncMode::Trunc, "TRUNC"), (SyncMode::Snap, "SNAP")];
             Condition::Synced(
                 cast.server(&subject)?,
-                words::keyword("mode", &words.need("a mode")?, &modes, |mode| mode.1)?.0,
+                words::keyword(Term::Mode, &words.need(Term::Mode)?, &modes, |mode| mode.1)?.0,
             )
         }
         ("has", _) => {
-            words::keyword("condition", &words.need("a name")?, &["epoch"], |noun| noun)?;
+            words::keyword(Term::Condition, &words.need(Term::Name)?, &["epoch"], |noun| noun)?;
             Condition::Epoch(
                 cast.server(&subject)?,
-                words::number(&words.need("a number")?, 0, u32::MAX.into())? as u32,
+                words::number(&words.need(Term::Number)?, 0, u32::MAX.into())? as u32,
             )
         }
         ("leads", _) => Condition::Leads(cast.client(&subject)?, words.path()?),
         ("holds", _) => Condition::Holds(cast.client(&subject)?, words.path()?),
         (_, Target::Host(Host::Client(client))) => {
-            Condition::ClientIs(client, words::keyword("state", &words.need("a state")?, CLIENT_STATES, |state| state)?)
+            Condition::ClientIs(client, words::keyword(Term::State, &words.need(Term::State)?, ClientStatus::ALL, ClientStatus::name)?)
         }
         _ => {
-            Condition::ServerIs(target, words::keyword("state", &words.need("a state")?, SERVER_STATES, |state| state)?)
+            Condition::ServerIs(target, words::keyword(Term::State, &words.need(Term::State)?, ServerStatus::ALL, ServerStatus::name)?)
         }
     })
 }
@@ -123,9 +145,9 @@ impl Condition {
         match self {
             Self::Leader => world.leader().is_some(),
             Self::Not(condition) => !condition.holds(world),
-            Self::Node(path, fact, on) => fact.holds(path, *on, world),
+            Self::Node(path, property, on) => property.holds(path, *on, world),
             Self::Count(count, state) => {
-                world.servers().filter(|&id| Self::ServerIs(Target::Host(id.into()), state).holds(world)).count()
+                world.servers().filter(|&id| Self::ServerIs(Target::Host(id.into()), *state).holds(world)).count()
                     >= *count
             }
             Self::Saw(who, text) => {
@@ -140,7 +162,7 @@ impl Condition {
             }
             Self::Broken => !world.seen.checker.violations().is_empty(),
             Self::ServerIs(target, state) => match target.resolve(world) {
-                Ok(host) if *state == "paused" => world.machine(host).power == Power::Paused,
+                Ok(host) if *state == ServerStatus::Paused => world.machine(host).power == Power::Paused,
                 Ok(Host::Server(server)) => role(world, server) == *state,
                 _ => false,
             },
@@ -183,14 +205,14 @@ impl Condition {
     }
 }
 
-/// The word that `status` prints. A server has no role to show until it has synced.
-pub fn role(world: &Monitored, server: ServerId) -> &'static str {
+/// A server has no role to show until it has synced.
+pub fn role(world: &Monitored, server: ServerId) -> ServerStatus {
     match world.machine(server).server().map(|server| server.service.as_ref().map(|_| server.peer.state())) {
-        None => "down",
-        Some(Some(ServerState::Leading)) => "leader",
-        Some(Some(ServerState::Following)) => "follower",
-        Some(Some(ServerState::Observing)) => "observer",
-        Some(_) => "looking",
+        None => ServerStatus::Down,
+        Some(Some(ServerState::Leading)) => ServerStatus::Leader,
+        Some(Some(ServerState::Following)) => ServerStatus::Follower,
+        Some(Some(ServerState::Observing)) => ServerStatus::Observer,
+        Some(_) => ServerStatus::Looking,
     }
 }
 
@@ -208,16 +230,16 @@ fn owns(world: &Monitored, id: ClientId, pattern: &Pattern) -> bool {
     session.is_some() && siblings.any(|(path, node)| node.ephemeral_owner == session && pattern.matches(path))
 }
 
-fn client_is(world: &Monitored, id: ClientId, state: &str) -> bool {
+fn client_is(world: &Monitored, id: ClientId, state: ClientStatus) -> bool {
     let machine = world.machine(id);
     let Some(client) = machine.shell().map(|shell| shell.client()) else { return false };
     match state {
-        "down" => machine.power == Power::Down,
-        "paused" => machine.power == Power::Paused,
-        "connected" => machine.power != Power::Down && client.state == KeeperState::SyncConnected,
-        "disconnected" => machine.power != Power::Down && client.state == KeeperState::Disconnected,
-        "closed" => client.state == KeeperState::Closed,
+        ClientStatus::Down => machine.power == Power::Down,
+        ClientStatus::Paused => machine.power == Power::Paused,
+        ClientStatus::Connected => machine.power != Power::Down && client.state == KeeperState::SyncConnected,
+        ClientStatus::Disconnected => machine.power != Power::Down && client.state == KeeperState::Disconnected,
+        ClientStatus::Closed => client.state == KeeperState::Closed,
         // The servers know first. A client that is dead or cut off never does.
-        _ => client.state != KeeperState::Closed && world.has_lost_session(client),
+        ClientStatus::Expired => client.state != KeeperState::Closed && world.has_lost_session(client),
     }
 }

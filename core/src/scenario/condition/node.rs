@@ -6,12 +6,13 @@ use crate::scenario::cast::Cast;
 use crate::scenario::condition::{Act, believers};
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
-use crate::scenario::words::{self, Words};
+use crate::scenario::term::Term;
+use crate::scenario::words::{Words, self};
 use crate::shell::Thread;
 use crate::tree::Path;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Fact {
+pub enum Property {
     Exists,
     Data(String),
     Children(u64),
@@ -23,35 +24,35 @@ pub enum Fact {
 
 pub fn parse(path: Path, words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     words.form = "/x exists`, `/x is VALUE on s1`, `/x has 2 children`, `/locks has 2 holders";
-    let count = |words: &mut Words| words::number(&words.need("a number")?, 0, u32::MAX.into());
-    let fact = match words::keyword(
-        "condition",
-        &words.need("a verb")?,
+    let count = |words: &mut Words| words::number(&words.need(Term::Number)?, 0, u32::MAX.into());
+    let property = match words::keyword(
+        Term::Condition,
+        &words.need(Term::Verb)?,
         &["exists", "is", "has", "woke", "stores", "refuses"],
         |verb| verb,
     )? {
-        "exists" => Fact::Exists,
-        "is" => Fact::Data(words.need("a value")?),
-        "stores" => Fact::Stores(words.need("a value")?),
-        "refuses" => return Ok(Condition::Did(Some(cast.client(&words.need("a name")?)?), Act::IsRefused(path))),
-        "woke" => Fact::Woke(count(words)?),
+        "exists" => Property::Exists,
+        "is" => Property::Data(words.need(Term::Value)?),
+        "stores" => Property::Stores(words.need(Term::Value)?),
+        "refuses" => return Ok(Condition::Did(Some(cast.client(&words.need(Term::Name)?)?), Act::IsRefused(path))),
+        "woke" => Property::Woke(count(words)?),
         _ => {
             let count = count(words)?;
             let noun = words::keyword(
-                "condition",
-                &words.need("a name")?,
+                Term::Condition,
+                &words.need(Term::Name)?,
                 &["children", "child", "holders", "holder"],
                 |noun| noun,
             )?;
-            if noun.starts_with("child") { Fact::Children(count) } else { Fact::Holders(count) }
+            if noun.starts_with("child") { Property::Children(count) } else { Property::Holders(count) }
         }
     };
     let is_on = words.rest.front().is_some_and(|word| word.text.eq_ignore_ascii_case("on")) && words.next().is_some();
-    let server = is_on.then(|| cast.server(&words.need("a server")?)).transpose()?;
-    Ok(Condition::Node(path, fact, server))
+    let server = is_on.then(|| cast.server(&words.need(Term::Server)?)).transpose()?;
+    Ok(Condition::Node(path, property, server))
 }
 
-impl Fact {
+impl Property {
     /// With no server named, it is about the newest tree that any has served.
     pub fn holds(&self, path: &Path, on: Option<Target>, world: &Monitored) -> bool {
         let of_server = |id: ServerId| world.machine(id).server().map(|server| server.tree());

@@ -3,7 +3,7 @@
 use crate::api::KeeperState;
 use crate::base::Host;
 use crate::monitor::Monitored;
-use crate::scenario::condition::{believers, role};
+use crate::scenario::condition::{ServerStatus, believers, role};
 use crate::scenario::error::Obstacle;
 use crate::scenario::script::Scenario;
 use crate::shell::{Shell, Thread};
@@ -44,15 +44,15 @@ pub fn obstacle(world: &Monitored, scenario: &Scenario, subject: Option<Host>, l
         let server = client.server();
         match client.state {
             KeeperState::SyncConnected => Obstacle::Connected(server),
-            KeeperState::Disconnected if role(world, server) == "leader" && !config.leader_serves => {
+            KeeperState::Disconnected if role(world, server) == ServerStatus::Leader && !config.leader_serves => {
                 Obstacle::LeaderServesNo(server)
             }
-            KeeperState::Disconnected => Obstacle::Disconnected(server, role(world, server)),
+            KeeperState::Disconnected => Obstacle::Disconnected(server, role(world, server).name()),
             KeeperState::Expired | KeeperState::Closed | KeeperState::AuthFailed => Obstacle::SessionEnded,
         }
     } else {
         let roles: Vec<String> =
-            config.zab.servers().map(|server| format!("{server} {}", role(world, server))).collect();
+            config.zab.servers().map(|server| format!("{server} {}", role(world, server).name())).collect();
         Obstacle::Nothing(roles.join(", "))
     }
 }

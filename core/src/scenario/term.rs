@@ -1,0 +1,77 @@
+//! The nouns and reasons that errors are made of, in each language.
+
+macro_rules! terms {
+    ($($term:ident = $article:literal, $english:literal, $chinese:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Term {
+            $($term,)*
+        }
+
+        const WORDS: &[Words] = &[$(Words { with_article: concat!($article, $english), english: $english, chinese: $chinese },)*];
+    };
+}
+
+struct Words {
+    with_article: &'static str,
+    english: &'static str,
+    chinese: &'static str,
+}
+
+terms! {
+    ChildrenOption = "", "`--children`, which `--start` goes with,", "与 `--start` 配合使用的 `--children`";
+    EqualsSign = "", "`=` with a value", "`=` 和值";
+    Address = "an ", "address", "地址";
+    Client = "", "client", "客户端";
+    Command = "a ", "command", "命令";
+    Condition = "a ", "condition", "条件";
+    CountOrStatement = "the ", "count or the statement", "次数或语句";
+    Event = "an ", "event", "事件";
+    Groups = "a ", "group on each side of `|`", "`|` 两侧的分组";
+    GoalKind = "a ", "kind of goal", "目标类型";
+    Duration = "a ", "length of time", "时长";
+    Message = "a ", "message", "消息";
+    Mode = "a ", "mode", "模式";
+    Name = "a ", "name", "名字";
+    Number = "a ", "number", "数字";
+    OnOrOff = "", "on or off", "`on` 或 `off`";
+    Operation = "an ", "operation", "操作";
+    Option = "", "option", "选项";
+    OptionValue = "the ", "option's value", "选项的值";
+    Path = "a ", "path", "路径";
+    Recipe = "", "recipe", "实现方式";
+    Rule = "a ", "rule", "规则";
+    SecondName = "a ", "second name", "第二个名字";
+    Server = "a ", "server", "服务器";
+    ServerName = "", "server's own name", "具体的服务器名";
+    Setting = "a ", "setting", "配置项";
+    State = "a ", "state", "状态";
+    Statement = "a ", "statement", "语句";
+    Text = "the ", "text", "文字";
+    Timer = "a ", "timer", "定时器";
+    Value = "a ", "value", "值";
+    Verb = "a ", "verb", "动词";
+    NoReconfig = "", "the ensemble's members are fixed by `servers` and `observers`", "集群成员由 `servers` 和 `observers` 确定，不能更改";
+    NoQuotas = "", "it has no quotas", "这里没有配额";
+    NoConnect = "", "open another session with `client NAME s1`", "请用 `client NAME s1` 另开一个会话";
+    NoFourLetterWords = "", "it has no four-letter words; `status` prints each server's role", "这里没有四字命令；`status` 会打印每台服务器的角色";
+    NoLostDisks = "", "a disk is never lost; `crash` loses only what was not flushed", "磁盘不会丢失；`crash` 只会丢掉尚未刷盘的内容";
+    NoSuchRecipe = "", "it has no such recipe; make one of `create`, `stat -w` and `delete`", "没有现成的实现；可以用 `create`、`stat -w` 和 `delete` 自己搭一个";
+    NoCurrentNode = "", "there is no current node; give the whole path, as in `ls /app`", "没有“当前节点”，请写完整路径，如 `ls /app`";
+    NoFilesOrPorts = "", "servers here have no files or ports; leave the line out", "这里的服务器没有文件和端口，请删掉这一行";
+    NoClientAddresses = "", "servers have no client addresses to list", "服务器没有可列出的客户端地址";
+}
+
+impl Term {
+    pub fn english(self) -> &'static str {
+        WORDS[self as usize].english
+    }
+
+    pub fn with_article(self) -> &'static str {
+        WORDS[self as usize].with_article
+    }
+}
+
+/// A `Problem`'s released fields hold a term as its English. One that a caller made may hold anything, which stays.
+pub fn in_chinese(field: &str) -> &str {
+    WORDS.iter().find(|words| field == words.english || field == words.with_article).map_or(field, |words| words.chinese)
+}

@@ -2,6 +2,7 @@
 //!
 //! Drawing is a pure function of a view and a time. Nothing here touches the DOM.
 
+mod markup;
 // The hidden modules serve this project's own crates, and may change in any release.
 #[doc(hidden)]
 pub mod pace;

@@ -2,7 +2,7 @@
 
 use yew::Html;
 
-use crate::picture::markup;
+use crate::markup;
 use crate::stage::geometry::px;
 use crate::stage::text;
 use crate::text::label;

@@ -1,8 +1,10 @@
 //! Tests of the core through its public surface: text in, text out.
 
+mod door;
 mod ensemble;
 mod goals;
 mod guarantees;
+mod layers;
 mod mistakes;
 mod packets;
 mod recordings;

@@ -43,7 +43,7 @@ pub fn Bare(BareProps { driver, sizes, .. }: &BareProps) -> Html {
     });
     let stage = size.map(|size| {
         let (view, step, language) = (view.clone(), player.told().1.clone(), player.language());
-        let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
+        let time = if player.is_still() { step.note.time.0 as f64 } else { player.clock() };
         let stage =
             StageProps { view, step, time, size, language, selected: None, pointed: Rc::from([]), on_select: None };
         html! { <OpenStage {stage} inside={player.inside(contents)} /> }

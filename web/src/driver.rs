@@ -10,8 +10,8 @@ use yew::prelude::*;
 use zooscope_core::Time;
 use zooscope_core::view::View;
 
-use crate::browser;
 use crate::player::Player;
+use crate::{address, browser};
 
 const IDLE_FRAME_MILLIS: u32 = 100;
 const LOOP_PAUSE_MILLIS: u32 = 1_500;
@@ -84,7 +84,7 @@ impl Driver {
 
     pub fn player(&self) -> Ref<'_, Player> {
         let player = self.0.player.borrow();
-        player.take_the_floor();
+        player.make_current();
         player
     }
 
@@ -111,7 +111,7 @@ impl Driver {
 
     fn apply<T>(&self, change: impl FnOnce(&mut Player) -> T) -> T {
         let before = self.standing();
-        self.0.player.borrow_mut().is_still = self.0.stillness.as_ref().is_some_and(MediaQueryList::matches);
+        self.0.player.borrow_mut().set_still(self.0.stillness.as_ref().is_some_and(MediaQueryList::matches));
         let result = change(&mut self.0.player.borrow_mut());
         self.announce(before);
         result
@@ -147,10 +147,8 @@ impl Driver {
 
     /// A lesson's stage comes to an end at every step, so the lesson itself reports its end.
     fn is_lesson(&self) -> bool {
-        #[cfg(feature = "app")]
-        return crate::app::lesson_of(self.host()).is_some();
-        #[cfg(not(feature = "app"))]
-        false
+        self.host().has_attribute("lesson")
+            || self.host().get_attribute("src").is_some_and(|src| address::is_lesson(&src))
     }
 
     pub fn report_end(&self) {

@@ -2,6 +2,7 @@
 //!
 //! This crate is built twice: as a figure, and with the `app` feature as the full form.
 
+mod address;
 #[cfg(feature = "app")]
 mod app;
 #[cfg(not(feature = "app"))]
@@ -102,7 +103,7 @@ impl Scope {
     /// Plays, unless the user has asked for less motion. The app then goes to the moment that its address names, if any.
     pub fn autoplay(&self) {
         self.driver.change(|player| {
-            if !player.is_still {
+            if !player.is_still() {
                 player.play()
             }
         });

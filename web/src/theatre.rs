@@ -71,7 +71,7 @@ pub fn Theatre(props: &TheatreProps) -> Html {
 
     let stage = size.map(|size| {
         let step = player.told().1.clone();
-        let time = if player.is_still { step.note.time.0 as f64 } else { player.clock() };
+        let time = if player.is_still() { step.note.time.0 as f64 } else { player.clock() };
         let zoom = if props.is_magnified && size.0 > MAGNIFIED_WIDTH_MIN { MAGNIFIED } else { 1.0 };
         let (size, language) = ((size.0 / zoom, size.1 / zoom), player.language());
         let (pointed, selected, on_select) = (props.pointed.clone(), selected.clone(), on_select.clone());

@@ -141,6 +141,7 @@ pub enum WatchKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum KeeperState {
     SyncConnected,
     Disconnected,

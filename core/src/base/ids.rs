@@ -6,14 +6,17 @@ use serde::{Serialize, Serializer};
 
 /// A server's `myid`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ServerId(pub u8);
 
 /// A client's place in the order declared, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ClientId(pub u8);
 
 /// A machine on the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Host {
     Server(ServerId),
@@ -25,16 +28,19 @@ pub type Epoch = u32;
 
 /// A transaction's place in history. The derived order compares the epoch first, as ZooKeeper does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct Zxid {
     pub epoch: Epoch,
     pub counter: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct SessionId(pub u64);
 
 /// A set of servers, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "ServerId[]"))]
 pub struct ServerSet(u16);
 
 impl ServerId {

@@ -4,6 +4,7 @@ macro_rules! named {
     ($(#[$doc:meta])* $kind:ident { $($variant:ident = $name:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+        #[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
         pub enum $kind {
             $(#[serde(rename = $name)] $variant,)*
         }

@@ -5,12 +5,14 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use serde::Serialize;
 
-/// Microseconds since the ensemble booted.
+/// Simulated time since the ensemble booted, in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Microseconds"))]
 pub struct Time(pub u64);
 
 /// A stretch of simulated time, in microseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Microseconds"))]
 pub struct Duration(pub u64);
 
 impl Duration {

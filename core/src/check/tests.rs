@@ -1,4 +1,4 @@
-//! The broken rules show that several checks can fail. These tamper with a world to show it of the others.
+//! Every check can fail. Each test tampers with a world, and sees a guarantee break.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use crate::base::{SessionId, Zxid};
 use crate::check::Guarantee;
 use crate::monitor::Monitored;
 use crate::scenario::Live;
-use crate::server::{self, QuorumPacket, Relay, Server};
+use crate::server::{self, DiskWrite, QuorumPacket, Relay, Server};
 use crate::sim::{Message, Payload, Program, Timer};
 use crate::tree::{Acl, Changes, Id, Lifetime, Path, Txn, TxnBody};
 use crate::zab::{self, Role};
@@ -270,4 +270,60 @@ fn a_write_that_an_acl_should_have_refused() {
     });
     let before = "alice> setAcl /x ip:192.0.2.101:w\nbob> set /x 2 &\nuntil s2 sends REQUEST";
     check(Guarantee::LinearizableWrites, before, impostor, "wait 1s");
+}
+
+#[test]
+fn logs_forgotten_by_the_disks() {
+    let forgotten = |world: &mut Monitored| {
+        world
+            .sim
+            .machines
+            .iter_mut()
+            .for_each(|machine| machine.disk.storage.perform(&DiskWrite::Truncate(Zxid::default())));
+    };
+    check(Guarantee::Durability, "alice> set /x 2 &\nuntil s1 sends ACK", forgotten, "wait 1s");
+    for guarantee in [Guarantee::LeaderCompleteness, Guarantee::NoRollback] {
+        check(guarantee, "crash s1 s2 s3", forgotten, "start s1 s2\nclient carol s1\ncarol> get /x");
+    }
+}
+
+#[test]
+fn a_learner_that_serves_with_a_proposal_that_its_leader_lacks() {
+    let untruncated = in_flight(|message| {
+        if let Message::Quorum(packet @ QuorumPacket::Trunc(_)) = message {
+            *packet = QuorumPacket::Diff;
+        }
+    });
+    let before = "client carol s3\ncrash s1 s2\ncarol> set /x 2 &\nuntil s3 logs\ncrash s3\nstart s1 s2\nuntil leader\n\
+        start s3\nuntil leader sends TRUNC";
+    check(Guarantee::PrimaryIntegrity, before, untruncated, "wait 1s");
+}
+
+#[test]
+fn a_reply_from_an_older_state() {
+    let older = reply(|_, zxid, _| zxid.counter -= 1);
+    check(Guarantee::MonotonicReads, "bob> get /x &\nuntil s2 sends REPLY", older, "wait 1s");
+}
+
+#[test]
+fn a_contender_that_is_not_shown_its_rival() {
+    for (guarantee, command) in [(Guarantee::LockSafety, "lock"), (Guarantee::OneMaster, "elect")] {
+        let alone = reply(|_, _, response| {
+            if let Response::Children(names, _) = response {
+                names.retain(|name| name.ends_with("0001"));
+            }
+        });
+        let before = format!("alice> {command} /l\nbob> {command} /l &\nrepeat 2 until s2 sends REPLY");
+        check(guarantee, &before, alone, "wait 1s");
+    }
+}
+
+#[test]
+fn an_id_that_is_issued_twice() {
+    let first = reply(|_, _, response| {
+        if let Response::Created(path, _) = response {
+            *path = Path::parse("/i/id-0000000000").unwrap();
+        }
+    });
+    check(Guarantee::UniqueIds, "alice> nextid /i\nbob> nextid /i &\nuntil s2 sends REPLY", first, "wait 1s");
 }

@@ -41,7 +41,9 @@ pub enum Guarantee {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Violation {
+    #[cfg_attr(test, ts(type = "string"))]
     pub guarantee: Guarantee,
     /// Where it showed, and the other party if there is one.
     pub at: Host,

@@ -3,7 +3,7 @@
 use crate::base::{ClientId, Duration};
 use crate::client::curator::{Backoff, ConnectionState, Namespace, Settings};
 use crate::ensemble::{Client, Ensemble, Listener, Result, listener};
-use crate::scenario::{Problem, self};
+use crate::scenario::{self, Problem};
 use crate::shell::News;
 use crate::tree::Path;
 

@@ -2,8 +2,8 @@
 
 use crate::api::{Code, CreateMode, EventType, Outcome, Read, Response, WatchedEvent, Write};
 use crate::base::{ClientId, Duration, Zxid, sort};
-use crate::ensemble::{Ensemble, Error, Listener, Request, Result, Transaction, listener};
 use crate::ensemble::request::owned;
+use crate::ensemble::{Ensemble, Error, Listener, Request, Result, Transaction, listener};
 use crate::recipes::{Answer, CacheEvent, Scope};
 use crate::scenario::Built;
 use crate::shell::News;

@@ -36,7 +36,7 @@ use crate::base::{ClientId, Duration, Host};
 use crate::event::{Client as ClientEvent, Event};
 use crate::monitor::Monitored;
 use crate::recipes::Answer;
-use crate::scenario::{Built, Live, Output, self};
+use crate::scenario::{self, Built, Live, Output};
 use crate::shell::News;
 use crate::tree::PathError;
 

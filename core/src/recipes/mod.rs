@@ -48,6 +48,7 @@ pub enum Recipe {
 
 /// Which pseudocode a recipe runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "name", content = "style", rename_all = "camelCase")]
 pub enum RecipeKind {
     Lock(Style),
@@ -65,6 +66,7 @@ pub enum RecipeKind {
 
 /// The line of that pseudocode that a recipe is on, by what the line does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Line {
     Create,

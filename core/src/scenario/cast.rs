@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::base::{ClientId, Host, ServerId};
-use crate::scenario::limits;
 use crate::scenario::error::{Limit, Problem, nearest};
+use crate::scenario::limits;
 use crate::scenario::script::{Scenario, Target};
 use crate::scenario::term::Term;
 use crate::scenario::words::Words;
@@ -60,7 +60,9 @@ impl Cast {
 
     pub fn server(&self, word: &str) -> Result<Target, Problem> {
         match self.target(word)? {
-            Target::Host(Host::Client(_)) => Err(Problem::WrongKind { word: word.to_owned(), needed: Term::Server.english() }),
+            Target::Host(Host::Client(_)) => {
+                Err(Problem::WrongKind { word: word.to_owned(), needed: Term::Server.english() })
+            }
             server => Ok(server),
         }
     }

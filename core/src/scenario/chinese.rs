@@ -1,7 +1,7 @@
 //! Errors and hints in Simplified Chinese. The matches are exhaustive, so a new one cannot go without.
 
-use crate::scenario::{limits, term};
 use crate::scenario::error::{Advice, Limit, Obstacle, Problem, WorkLimit};
+use crate::scenario::{limits, term};
 
 impl Problem {
     pub fn in_chinese(&self) -> String {

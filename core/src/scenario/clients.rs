@@ -2,12 +2,12 @@
 
 use crate::base::{Duration, ServerId};
 use crate::client::curator::{Backoff, Namespace, Settings};
-use crate::scenario::{header, limits};
-use crate::scenario::cast::{Cast, self};
+use crate::scenario::cast::{self, Cast};
 use crate::scenario::error::{Limit, Problem};
 use crate::scenario::script::Statement;
 use crate::scenario::term::Term;
-use crate::scenario::words::{Words, self};
+use crate::scenario::words::{self, Words};
+use crate::scenario::{header, limits};
 use crate::tree::Path;
 
 const ZKCLI_TIMEOUT: Duration = Duration::seconds(30);

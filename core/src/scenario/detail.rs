@@ -3,11 +3,11 @@
 use crate::base::named;
 use crate::event::{Broadcast, Event, Recovery, Scene, Service};
 use crate::monitor::{Note, Remark};
-use crate::scenario::words;
 use crate::scenario::error::Problem;
 use crate::scenario::run::{Activity, Run};
 use crate::scenario::script::Statement;
 use crate::scenario::term::Term;
+use crate::scenario::words;
 use crate::tree::{Path, TxnBody};
 
 named! {

@@ -40,17 +40,11 @@ const COMMANDS: &[(&str, &str)] = &[
 
 /// With the reason why there is nothing of the kind.
 const LACKING: &[(&[&str], Term)] = &[
-    (
-        &["mntr", "ruok", "srvr", "conf", "cons", "envi", "isro"],
-        Term::NoFourLetterWords,
-    ),
+    (&["mntr", "ruok", "srvr", "conf", "cons", "envi", "isro"], Term::NoFourLetterWords),
     (&["wipe"], Term::NoLostDisks),
     (&["barrier"], Term::NoSuchRecipe),
     (&["cd", "pwd"], Term::NoCurrentNode),
-    (
-        &["dataDir", "dataLogDir", "clientPort", "maxClientCnxns"],
-        Term::NoFilesOrPorts,
-    ),
+    (&["dataDir", "dataLogDir", "clientPort", "maxClientCnxns"], Term::NoFilesOrPorts),
 ];
 
 pub fn command_for(word: &str) -> Option<&'static str> {
@@ -73,8 +67,11 @@ pub fn as_statement(word: &str) -> Option<Problem> {
 
 /// The same for a word that is no command.
 pub fn as_command(word: &str) -> Option<Problem> {
-    let meant =
-        |command: &str| Problem::Unknown { what: Term::Command.english(), word: word.to_owned(), nearest: Some(command.to_owned()) };
+    let meant = |command: &str| Problem::Unknown {
+        what: Term::Command.english(),
+        word: word.to_owned(),
+        nearest: Some(command.to_owned()),
+    };
     command_for(word).map(meant).or_else(|| lacking(word))
 }
 

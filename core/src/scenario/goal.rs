@@ -1,12 +1,12 @@
 //! One item of a challenge's goal: a `goal` line, or an `expect` line.
 
-use crate::scenario::condition;
 use crate::scenario::cast::Cast;
+use crate::scenario::condition;
 use crate::scenario::error::Problem;
 use crate::scenario::probe::Probe;
 use crate::scenario::run::Run;
 use crate::scenario::term::Term;
-use crate::scenario::words::{Word, Words, self};
+use crate::scenario::words::{self, Word, Words};
 
 const FORM: &str = "goal once|then|finally|always|never CONDITION";
 
@@ -37,7 +37,8 @@ impl GoalItem {
     pub(super) fn read(line: &str, cast: &Cast) -> Result<Self, Problem> {
         let mut words = Words::split(line, &mut Vec::new())?;
         words.form = FORM;
-        if words::keyword(Term::Statement, &words.need(Term::Statement)?, &["goal", "expect"], |verb| verb)? == "expect" {
+        if words::keyword(Term::Statement, &words.need(Term::Statement)?, &["goal", "expect"], |verb| verb)? == "expect"
+        {
             let probe = Probe(condition::parse(&mut words, cast)?);
             return words.finish().map(|()| probe.into());
         }

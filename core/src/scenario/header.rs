@@ -1,10 +1,10 @@
 //! The statements that describe the ensemble. They come before all others.
 
 use crate::base::Duration;
-use crate::scenario::limits;
 use crate::scenario::error::{Advice, Limit, Problem};
+use crate::scenario::limits;
 use crate::scenario::term::Term;
-use crate::scenario::words::{Words, self};
+use crate::scenario::words::{self, Words};
 use crate::server::Config;
 
 const SETTINGS: &[&str] = &[

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use crate::base::{ClientId, Duration, Host};
-use crate::scenario::{clients, commands, condition, foreign, header, limits};
-use crate::scenario::cast::{Cast, self};
+use crate::scenario::cast::{self, Cast};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::goal::GoalItem;
 use crate::scenario::script::{Line, LinkChange, Placed, Process, Question, Scenario, Statement, Target};
 use crate::scenario::term::Term;
 use crate::scenario::vocabulary::after_zkcli_prompt;
-use crate::scenario::words::{Words, self};
+use crate::scenario::words::{self, Words};
+use crate::scenario::{clients, commands, condition, foreign, header, limits};
 use crate::server::Rule;
 use crate::sim::TimerKind;
 
@@ -292,7 +292,8 @@ impl Parser {
         }
         let command = commands::parse(text, words, &mut self.advice).map_err(|problem| match problem {
             Problem::Unknown { what, word, .. }
-                if what == Term::Command.english() && FORMS.iter().any(|form| first_word(form).0 == word) => {
+                if what == Term::Command.english() && FORMS.iter().any(|form| first_word(form).0 == word) =>
+            {
                 Problem::NeedlessPrompt(word)
             }
             problem => problem,
@@ -314,7 +315,9 @@ impl Parser {
         }
         match verb {
             "servers" => config.zab.voters = header::server_count(&words.need(Term::Number)?, 1, config.zab.observers)?,
-            "observers" => config.zab.observers = header::server_count(&words.need(Term::Number)?, 0, config.zab.voters)?,
+            "observers" => {
+                config.zab.observers = header::server_count(&words.need(Term::Number)?, 0, config.zab.voters)?
+            }
             "seed" => *seed = words::number(&words.need(Term::Number)?, 0, u64::MAX)?,
             "break" => config.break_rule(words::keyword(Term::Rule, &words.need(Term::Rule)?, Rule::ALL, Rule::name)?),
             "config" => header::configure(config, words, &mut self.advice)?,
@@ -432,7 +435,9 @@ impl Parser {
 
     fn place(&mut self, code: &str, times: u32, statement: Statement) -> Result<(), Problem> {
         match &statement {
-            &Statement::Wait(duration) if duration > limits::TIME || self.waited + duration * times.into() > limits::TIME => {
+            &Statement::Wait(duration)
+                if duration > limits::TIME || self.waited + duration * times.into() > limits::TIME =>
+            {
                 return Err(Problem::Limit(Limit::Time));
             }
             &Statement::Wait(duration) => self.waited = self.waited + duration * times.into(),

@@ -9,11 +9,11 @@ use crate::base::{ClientId, Duration, Host, Time};
 use crate::client::curator::Call;
 use crate::event::{Client as ClientEvent, Event};
 use crate::monitor::{Monitored, Note};
-use crate::scenario::{condition, instant, limits};
 use crate::scenario::condition::ServerStatus;
 use crate::scenario::error::{Advice, Error, Hint, Limit, Problem};
 use crate::scenario::script::{Condition, Placed, Scenario, Statement, Target};
 use crate::scenario::work::{Runner, Work};
+use crate::scenario::{condition, instant, limits};
 use crate::shell::{Action, Request};
 
 /// A waiting `client` gives the ensemble until then to boot.
@@ -342,7 +342,8 @@ impl Run {
     fn end_wait_if_met(&mut self, out: &mut Output) -> Result<(), Problem> {
         match (&self.activity, self.current().map(|placed| &placed.statement)) {
             (Activity::Booting, _) => {
-                let looking = self.world.servers().any(|server| condition::role(&self.world, server) == ServerStatus::Looking);
+                let looking =
+                    self.world.servers().any(|server| condition::role(&self.world, server) == ServerStatus::Looking);
                 if !looking || self.now() >= BOOT_END {
                     (self.boot_wait, self.began) = (self.now() - self.began, self.now());
                     self.activity = Activity::Connecting(self.add_client(out)?);

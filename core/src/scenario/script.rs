@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use crate::base::{ClientId, Duration, Epoch, Host, ServerSet};
 use crate::client::curator::Settings;
-use crate::scenario::condition::{Act, ClientStatus, Property, Pattern, ServerStatus};
+use crate::scenario::condition::{Act, ClientStatus, Pattern, Property, ServerStatus};
 use crate::scenario::detail::Detail;
 use crate::scenario::error::Hint;
 use crate::server::{Config, Rule};
 use crate::shell::Command;
 use crate::sim::{MessageKind, TimerKind};
 use crate::tree::Path;
-use crate::zab::{SyncMode, self};
+use crate::zab::{self, SyncMode};
 
 /// A parsed scenario. Its run depends on nothing else.
 #[derive(Clone, Debug, Default)]

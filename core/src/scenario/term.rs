@@ -73,5 +73,8 @@ impl Term {
 
 /// A `Problem`'s released fields hold a term as its English. One that a caller made may hold anything, which stays.
 pub fn in_chinese(field: &str) -> &str {
-    WORDS.iter().find(|words| field == words.english || field == words.with_article).map_or(field, |words| words.chinese)
+    WORDS
+        .iter()
+        .find(|words| field == words.english || field == words.with_article)
+        .map_or(field, |words| words.chinese)
 }

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use crate::base::Duration;
-use crate::scenario::limits;
 use crate::scenario::error::{Advice, Limit, Problem};
+use crate::scenario::limits;
 use crate::scenario::term::Term;
 use crate::tree::Path;
 
@@ -123,12 +123,7 @@ pub fn number(word: &str, min: u64, max: u64) -> Result<u64, Problem> {
 }
 
 /// Finds a keyword, in whatever case it was typed.
-pub fn keyword<T: Copy>(
-    what: Term,
-    word: &str,
-    known: &[T],
-    name: fn(T) -> &'static str,
-) -> Result<T, Problem> {
+pub fn keyword<T: Copy>(what: Term, word: &str, known: &[T], name: fn(T) -> &'static str) -> Result<T, Problem> {
     let found = known.iter().copied().find(|&item| name(item).eq_ignore_ascii_case(word));
     found.ok_or_else(|| Problem::unknown(what, word, known.iter().map(|&item| name(item))))
 }

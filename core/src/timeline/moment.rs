@@ -24,7 +24,11 @@ impl Moment {
 impl Timeline {
     pub fn moment(&self) -> Moment {
         let advances = if self.time == self.shown.now() { self.shown.advances_now } else { 0 };
-        Moment { time: self.time, ticks: advances, untold: (self.steps.count_to(self.shown.advances) - self.steps_shown) as u32 }
+        Moment {
+            time: self.time,
+            ticks: advances,
+            untold: (self.steps.count_to(self.shown.advances) - self.steps_shown) as u32,
+        }
     }
 
     pub fn seek_moment(&mut self, moment: Moment) {

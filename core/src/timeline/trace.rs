@@ -91,7 +91,8 @@ impl Timeline {
                 }
             }
             let next_step = self.steps.get(self.steps.count_to(run.advances)).map_or(u64::MAX, |step| step.0);
-            if run.advances >= self.head.advances || (run.advances >= last && (!is_awaiting || run.advances > last + ADVANCES_AWAITED))
+            if run.advances >= self.head.advances
+                || (run.advances >= last && (!is_awaiting || run.advances > last + ADVANCES_AWAITED))
             {
                 return arrows;
             } else if run.advances < last && !is_awaiting && next_step > run.advances + 2 * ADVANCES_AWAITED {

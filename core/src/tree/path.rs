@@ -8,6 +8,7 @@ use serde::Serialize;
 use thiserror::Error;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Path(Rc<str>);
 
 /// Worded as ZooKeeper words them, since zkCli prints these.

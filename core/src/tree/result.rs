@@ -17,6 +17,7 @@ pub type Changes = Vec<(EventType, Path, Acl)>;
 
 /// `KeeperException.Code`. A refused write is logged with one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub enum Code {
     RuntimeInconsistency = -2,
     ConnectionLoss = -4,
@@ -36,6 +37,7 @@ pub enum Code {
 
 /// The event type `None` is [`WatchedEvent::None`](crate::WatchedEvent::None). The client makes the last three itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub enum EventType {
     NodeCreated,
     NodeDeleted,

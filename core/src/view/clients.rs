@@ -12,6 +12,7 @@ use crate::tree::Path;
 use crate::view::{Names, Part, Span};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ClientView {
     pub id: ClientId,

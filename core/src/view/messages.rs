@@ -17,6 +17,7 @@ const SHOWN_PER_CUT_LINK: usize = 4;
 
 /// The optional fields are those that a message of its kind carries.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct MessageView {
     pub serial: u64,
@@ -41,6 +42,7 @@ pub struct MessageView {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct LinkView {
     pub from: Host,
     pub to: Host,

@@ -9,6 +9,8 @@ mod messages;
 mod names;
 mod recipes;
 mod servers;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use serde::Serialize;
@@ -32,6 +34,7 @@ use crate::monitor::Monitored;
 use crate::server::Rule;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct View {
     pub time: Time,
@@ -55,6 +58,7 @@ pub struct View {
 
 /// Something that takes time: a hop, a flush, a timer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Span {
     pub began: Time,
     pub due: Time,

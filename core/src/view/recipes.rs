@@ -16,6 +16,7 @@ const DATA_SHOWN: usize = 64;
 
 /// One client's part in a recipe.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Part {
     /// For a registration, the service's.
@@ -34,6 +35,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
     pub path: Path,
@@ -46,6 +48,7 @@ pub struct Entry {
 
 /// Everything about one path that a recipe uses.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecipeView {
     pub path: Path,
     pub kind: RecipeKind,
@@ -61,6 +64,7 @@ pub struct RecipeView {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Stored {
     pub client: ClientId,
     pub value: String,

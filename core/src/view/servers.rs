@@ -10,6 +10,7 @@ use crate::zab::{LeaderStage, Phase, Role, ServerState};
 
 /// The optional fields are memory, which a server that is down does not have.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct ServerView {
     pub id: ServerId,
@@ -34,6 +35,7 @@ pub struct ServerView {
 
 /// Where a looking server stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Ballot {
     pub backs: ServerId,
     pub backers: ServerSet,
@@ -41,6 +43,7 @@ pub struct Ballot {
 
 /// The quorum that a leader is collecting: for its oldest outstanding proposal, or to take office.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Tally {
     pub awaited: MessageKind,
     pub zxid: Option<Zxid>,
@@ -48,6 +51,7 @@ pub struct Tally {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct TimerView {
     pub kind: TimerKind,
     pub span: Span,

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use html_escape::encode_text;
 
-use crate::picture::markup::{self, Element, Node};
+use crate::markup::{self, Element, Node};
 use crate::picture::{FRAME_MILLIS, Film};
 use crate::stage::geometry::{Point, point, px};
 use crate::stage::{Messages, SERIAL};

@@ -2,7 +2,6 @@
 
 mod animation;
 mod gif;
-pub(crate) mod markup;
 mod painter;
 mod panels;
 mod playback;

@@ -4,8 +4,8 @@ use yew::prelude::*;
 use zooscope_core::view::{TreeRow, View};
 use zooscope_core::{Host, Timeline};
 
+use crate::markup::{self, Node};
 use crate::panels::{Panel, logs, output, recipes, tree};
-use crate::picture::markup::{self, Node};
 use crate::picture::{Look, diagram_of};
 use crate::stage::geometry::{Rect, point, px};
 use crate::stage::lettering::Font;

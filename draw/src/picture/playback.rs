@@ -3,10 +3,10 @@
 use yew::prelude::*;
 use zooscope_core::{Time, Timeline};
 
-use crate::pace;
 use crate::picture::painter::{Painter, words};
-use crate::picture::{Look, Refusal, markup, rewind, seek};
+use crate::picture::{Look, Refusal, rewind, seek};
 use crate::stage::Messages;
+use crate::{markup, pace};
 
 pub const FRAME_MILLIS: u32 = 100;
 pub const MINUTES_MAX: u32 = 5;

@@ -4,13 +4,13 @@ use yew::prelude::*;
 use zooscope_core::Timeline;
 use zooscope_core::event::{Election, Event, Scene};
 
-use crate::pace;
 use crate::picture::painter::{Painter, words};
-use crate::picture::{Look, Refusal, markup, rewind, seek};
+use crate::picture::{Look, Refusal, rewind, seek};
 use crate::stage::geometry::{Rect, point};
 use crate::stage::{circle, rect, text};
 use crate::standalone::document;
 use crate::text::landmark;
+use crate::{markup, pace};
 
 /// Of one stage.
 pub const STRIP_WIDTH: f64 = 600.0;

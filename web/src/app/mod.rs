@@ -33,7 +33,6 @@ use zooscope_draw::Pick;
 use zooscope_draw::text::Phrase;
 
 pub use address::load;
-pub use route::lesson_of;
 pub use site::App;
 
 use crate::browser;

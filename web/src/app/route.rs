@@ -57,8 +57,8 @@ impl Route {
     }
 }
 
-/// The lesson that an element's attributes name. `www/loader/source.js` tells one in the same way.
-pub fn lesson_of(host: &Element) -> Option<Source> {
+/// The lesson that an element's attributes name.
+fn lesson_of(host: &Element) -> Option<Source> {
     host.get_attribute("lesson").map(Source::Course).or_else(|| Source::at(host.get_attribute("src")?))
 }
 

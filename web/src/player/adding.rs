@@ -7,8 +7,8 @@ use zooscope_draw::text::problem;
 
 use crate::player::{Player, Skip};
 
-/// Of the lines that take no time, so many ticks run before the next frame.
-pub(super) const TICKS_AT_ONCE: usize = 2_000;
+/// Of the lines that take no time, so many advances run before the next frame.
+pub(super) const ADVANCES_AT_ONCE: usize = 2_000;
 
 impl Player {
     /// For a button, which acts at once, and has no place of its own to show why its lines were refused.
@@ -48,7 +48,7 @@ impl Player {
         let (before, after) = if waits_its_turn { (&*owed, "") } else { ("", &*owed) };
         let offset = before.lines().count();
         let own = offset + 1..=offset + lines.lines().count();
-        let hints = match self.act(&format!("{before}{lines}{after}"), TICKS_AT_ONCE) {
+        let hints = match self.act(&format!("{before}{lines}{after}"), ADVANCES_AT_ONCE) {
             Ok(mut hints) => {
                 hints.retain(|hint| own.contains(&hint.line));
                 hints.iter_mut().for_each(|hint| hint.line -= offset);
@@ -56,7 +56,7 @@ impl Player {
             }
             Err(error) if own.contains(&error.line) => return Err(Error { line: error.line - offset, ..error }),
             // What is owed cannot run with these lines, so it stays behind with the run that is left.
-            Err(_) => self.act(&lines, TICKS_AT_ONCE)?,
+            Err(_) => self.act(&lines, ADVANCES_AT_ONCE)?,
         };
         self.branch_mut().has_lines_owed = true;
         Ok(hints)

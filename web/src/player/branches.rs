@@ -8,7 +8,8 @@ use zooscope_core::scenario::Scenario;
 use zooscope_draw::text::problem;
 
 use crate::link;
-use crate::player::{Goal, Player, SPEEDS, Skip};
+use crate::player::playback::SPEEDS;
+use crate::player::{Goal, Player, Skip};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
@@ -72,7 +73,7 @@ impl Player {
     /// The fragment of a link to the moment shown.
     pub fn link(&self) -> String {
         let scenario = self.timeline.run().scenario();
-        let moment = match self.goal {
+        let moment = match self.work.goal {
             Some(Goal::Skip(Skip::Moment(moment))) => moment,
             _ => self.timeline.moment(),
         };
@@ -137,12 +138,14 @@ impl Player {
 
     /// `None` while the page only plays what it opened with.
     pub fn saved(&self) -> Option<Saved> {
-        (self.sandbox.is_touched || self.speed > 0 || (!self.is_moving() && self.told > 0)).then(|| {
-            let mut branches = self.sandbox.branches.clone();
-            branches[self.sandbox.current] = self.as_branch();
-            let (current, is_chaotic) = (self.sandbox.current, self.sandbox.chaotic);
-            Saved { branches, current, draft: None, speed: self.speed, is_chaotic }
-        })
+        (self.sandbox.is_touched || self.settings.speed > 0 || (!self.is_moving() && self.narration.told > 0)).then(
+            || {
+                let mut branches = self.sandbox.branches.clone();
+                branches[self.sandbox.current] = self.as_branch();
+                let (current, is_chaotic) = (self.sandbox.current, self.sandbox.chaotic);
+                Saved { branches, current, draft: None, speed: self.settings.speed, is_chaotic }
+            },
+        )
     }
 
     pub fn restore(&mut self, Saved { mut branches, current, draft, speed, is_chaotic }: Saved) {
@@ -150,7 +153,7 @@ impl Player {
         shown.draft = shown.draft.take().or(draft);
         (self.sandbox.branches, self.sandbox.current) = (branches, current);
         self.show_branch(current);
-        (self.speed, self.sandbox.chaotic) = (speed % SPEEDS.len(), is_chaotic);
+        (self.settings.speed, self.sandbox.chaotic) = (speed % SPEEDS.len(), is_chaotic);
     }
 
     pub(super) fn branch(&self) -> &Branch {
@@ -209,7 +212,7 @@ impl Player {
         let Branch { link, furthest, .. } = self.sandbox.branches[index].clone();
         if let Some((scenario, goal)) = self.read_link(&link) {
             self.start(scenario);
-            (self.sandbox.current, self.sandbox.furthest, self.stops_at_end) = (index, furthest, false);
+            (self.sandbox.current, self.sandbox.furthest, self.extent.stops_at_end) = (index, furthest, false);
             self.pursue(goal);
         }
     }

@@ -1,16 +1,25 @@
 //! Running ahead to somewhere. It is done in slices, so that a long way never freezes the page, and Pause stops it.
 
-use zooscope_core::{Moment, Time};
+use zooscope_core::{Duration, Moment, Time};
 
 #[cfg(feature = "app")]
+use crate::player::Player;
 use crate::player::skipping::Skip;
 use crate::player::slice::Slice;
-use crate::player::{LOOKAHEAD, Player};
 
+/// Longer than any default timeout, so that what a fault leads to is found in advance.
+pub const LOOKAHEAD: Duration = Duration::seconds(70);
 /// How far the scrubber is filled in advance.
-const TICKS_PER_SURVEY: usize = 30_000;
+const ADVANCES_PER_SURVEY: usize = 30_000;
 /// An election that never ends would otherwise be searched for ever.
 const SKIPPED_MAX: usize = 500;
+
+#[derive(Default)]
+pub struct Work {
+    pub goal: Option<Goal>,
+    /// How many more advances may be explored for the scrubber.
+    survey_left: usize,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
@@ -29,35 +38,35 @@ impl Player {
     /// A goal that is near is reached at once.
     pub fn pursue(&mut self, goal: impl Into<Goal>) {
         self.stop_gliding();
-        self.goal = Some(goal.into());
+        self.work.goal = Some(goal.into());
         self.work();
     }
 
     /// Whether the stage waits for a goal to be reached.
     pub fn is_working(&self) -> bool {
-        self.goal.is_some()
+        self.work.goal.is_some()
     }
 
     pub fn is_opening(&self) -> bool {
-        matches!(self.goal, Some(Goal::Opening(_)))
+        matches!(self.work.goal, Some(Goal::Opening(_)))
     }
 
     pub fn has_work(&self) -> bool {
-        self.is_working() || self.survey_left > 0
+        self.is_working() || self.work.survey_left > 0
     }
 
     /// One slice of it.
     pub fn work(&mut self) {
         let mut slice = Slice::of(Slice::BETWEEN_FRAMES);
         while self.has_work() && slice.has_time() {
-            match self.goal.take() {
+            match self.work.goal.take() {
                 Some(Goal::Opening(moment)) => self.approach_opening(moment),
                 Some(Goal::Step(step)) => self.approach_step(step),
                 #[cfg(feature = "app")]
                 Some(Goal::Skip(skip)) => self.approach(skip),
                 #[cfg(feature = "app")]
                 Some(Goal::Featured(step)) => self.approach_featured(step),
-                None => self.survey_tick(),
+                None => self.survey_advance(),
             }
         }
     }
@@ -71,37 +80,38 @@ impl Player {
 
     /// Has what lies ahead explored, so that the scrubber can show it.
     pub(super) fn survey(&mut self) {
-        self.survey_left = TICKS_PER_SURVEY;
+        self.work.survey_left = ADVANCES_PER_SURVEY;
     }
 
-    /// One tick, unless it is far enough ahead. A figure is not explored past its last statement.
+    /// One advance, unless it is far enough ahead. A figure is not explored past its last statement.
     pub(super) fn explore(&mut self) -> bool {
         let head = self.timeline.head();
-        let is_far_enough = head.is_finished() && (!self.endless || head.now() > self.timeline.time() + LOOKAHEAD);
+        let is_far_enough =
+            head.is_finished() && (!self.extent.endless || head.now() > self.timeline.time() + LOOKAHEAD);
         !is_far_enough && self.timeline.explore()
     }
 
-    fn survey_tick(&mut self) {
-        self.survey_left = if self.explore() { self.survey_left - 1 } else { 0 };
+    fn survey_advance(&mut self) {
+        self.work.survey_left = if self.explore() { self.work.survey_left - 1 } else { 0 };
     }
 
     fn approach_opening(&mut self, moment: Moment) {
-        let (head, mark) = (self.timeline.head(), &self.opening_mark);
+        let (head, mark) = (self.timeline.head(), &self.extent.opening_mark);
         let is_at_mark = head.is_finished() || self.timeline.has_explored(mark) || !head.scenario().has_mark(mark);
         if (is_at_mark && moment.is_reached_by(head)) || !self.timeline.explore() {
             // A figure's panels depend on what the survey finds.
-            if self.endless || self.survey_left == 0 {
+            if self.extent.endless || self.work.survey_left == 0 {
                 return self.open_at(moment);
             }
-            self.survey_tick();
+            self.survey_advance();
         }
-        self.goal = Some(Goal::Opening(moment));
+        self.work.goal = Some(Goal::Opening(moment));
     }
 
     fn open_at(&mut self, moment: Moment) {
         self.rewind();
-        if !(cfg!(feature = "app") && self.endless) {
-            self.first_step = self.told;
+        if !(cfg!(feature = "app") && self.extent.endless) {
+            self.extent.first_step = self.narration.told;
         }
         if moment.time > Time(0) {
             self.jump(|timeline| {
@@ -111,19 +121,19 @@ impl Player {
                     timeline.seek_moment(moment);
                 }
             });
-            self.first_step = self.first_step.min(self.told);
+            self.extent.first_step = self.extent.first_step.min(self.narration.told);
         }
     }
 
     fn approach_step(&mut self, step: usize) {
         if step >= self.timeline.step_count() {
             if self.explore() {
-                self.goal = Some(Goal::Step(step));
-            } else if !self.endless {
+                self.work.goal = Some(Goal::Step(step));
+            } else if !self.extent.endless {
                 self.seek_end();
             }
         } else if self.skips(step) && step <= self.timeline.position() + SKIPPED_MAX {
-            self.goal = Some(Goal::Step(step + 1));
+            self.work.goal = Some(Goal::Step(step + 1));
         } else {
             self.glide_to(step);
         }

@@ -5,8 +5,9 @@
 use zooscope_core::Time;
 use zooscope_draw::pace;
 
+use crate::player::Player;
+use crate::player::playback::Motion;
 use crate::player::slice::Slice;
-use crate::player::{Motion, Player};
 
 impl Player {
     /// Plays on for some milliseconds of real time.
@@ -28,13 +29,13 @@ impl Player {
             let Some(cost) = self.cost_of_next_move() else { return };
             let spent = cost.min(budget);
             budget -= spent;
-            self.unread -= spent;
-            if let Motion::Gliding(_, left) = &mut self.motion {
+            self.narration.unread -= spent;
+            if let Motion::Gliding(_, left) = &mut self.playback.motion {
                 *left -= spent;
             }
             if spent < cost {
-                self.clock += spent * self.rate;
-                return self.timeline.drift_to(Time(self.clock as u64));
+                self.playback.clock += spent * self.playback.rate;
+                return self.timeline.drift_to(Time(self.playback.clock as u64));
             }
             if self.is_at_end() {
                 return self.pause();
@@ -47,28 +48,30 @@ impl Player {
         self.stop_gliding();
     }
 
-    /// Sets the rate, and returns how many milliseconds away the next tick is; `None` if paused.
+    /// Sets the rate, and returns how many milliseconds away the next advance is; `None` if paused.
     fn cost_of_next_move(&mut self) -> Option<f64> {
-        let (rate, target, earliest) = match self.motion {
+        let (rate, target, earliest) = match self.playback.motion {
             Motion::Paused => return None,
-            Motion::Playing => (pace::natural_rate(&self.timeline, self.detail()), self.searched, self.unread),
+            Motion::Playing => {
+                (pace::natural_rate(&self.timeline, self.detail()), self.playback.searched, self.narration.unread)
+            }
             Motion::Gliding(step, left) => (f64::MAX, step, left),
         };
         let next = self.timeline.run().next_time().filter(|_| !self.timeline.is_within_tick());
-        let distance = (next.map_or(0.0, |next| next.0 as f64) - self.clock).max(0.0);
-        let gap = self.timeline.step(target).map(|step| step.note.time.0 as f64 - self.clock);
+        let distance = (next.map_or(0.0, |next| next.0 as f64) - self.playback.clock).max(0.0);
+        let gap = self.timeline.step(target).map(|step| step.note.time.0 as f64 - self.playback.clock);
         if self.is_at_end() || gap.is_some_and(|gap| gap <= 0.0) {
-            self.rate = 0.0;
+            self.playback.rate = 0.0;
             return Some(if self.is_playing() { earliest.max(0.0) } else { 0.0 });
         }
         // The next caption must not come before this one has been read.
         // With nothing on the stage yet, though, there is nothing to slow down for.
-        let is_empty = self.told == 0 && self.is_playing() && self.timeline.quickest_work().is_none();
-        self.rate = gap.filter(|_| earliest > 0.0 && !is_empty).map_or(rate, |gap| rate.min(gap / earliest));
-        Some(distance / self.rate)
+        let is_empty = self.narration.told == 0 && self.is_playing() && self.timeline.quickest_work().is_none();
+        self.playback.rate = gap.filter(|_| earliest > 0.0 && !is_empty).map_or(rate, |gap| rate.min(gap / earliest));
+        Some(distance / self.playback.rate)
     }
 
-    /// Shows the next step of this tick, or else the next tick. Returns whether the caption changed.
+    /// Shows the next step of this advance, or else the next advance. Returns whether the caption changed.
     fn make_move(&mut self) -> bool {
         if self.timeline.is_within_tick() {
             self.timeline.seek_step(self.timeline.position() + 1);
@@ -76,16 +79,19 @@ impl Player {
             let before = self.timeline.position();
             self.timeline.advance();
             // Pings change nothing that moves, and must not keep an idle page drawing.
-            if !self.is_still && (self.timeline.position() > before || self.timeline.quickest_work().is_some()) {
+            if !self.settings.is_still && (self.timeline.position() > before || self.timeline.quickest_work().is_some())
+            {
                 self.showing.begin_settling(self.timeline.time());
             }
         }
-        self.clock = self.timeline.time().0 as f64;
+        self.playback.clock = self.timeline.time().0 as f64;
         self.revision += 1;
         let position = self.timeline.position();
-        match self.motion {
+        match self.playback.motion {
             Motion::Gliding(step, _) if position >= step => self.pause(),
-            Motion::Playing if position >= self.searched && self.features(position) && position > self.told => {
+            Motion::Playing
+                if position >= self.playback.searched && self.features(position) && position > self.narration.told =>
+            {
                 self.tell();
             }
             _ => return false,
@@ -99,12 +105,12 @@ impl Player {
 
     /// Finds the next featured step, if one comes soon.
     fn look_ahead(&mut self) {
-        self.searched = self.searched.max(self.timeline.position() + 1);
+        self.playback.searched = self.playback.searched.max(self.timeline.position() + 1);
         let mut slice = Slice::of(Slice::WITHIN_FRAME);
         while slice.has_time() {
-            match self.searched < self.timeline.step_count() {
-                true if self.features(self.searched) => return,
-                true => self.searched += 1,
+            match self.playback.searched < self.timeline.step_count() {
+                true if self.features(self.playback.searched) => return,
+                true => self.playback.searched += 1,
                 false if self.explore() => {}
                 false => return,
             }

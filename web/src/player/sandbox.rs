@@ -7,7 +7,7 @@ use zooscope_core::{Moment, Timeline, chaos};
 use zooscope_draw::text::problem;
 
 use crate::link;
-use crate::player::adding::TICKS_AT_ONCE;
+use crate::player::adding::ADVANCES_AT_ONCE;
 use crate::player::branches::Branch;
 use crate::player::{Goal, Player, Skip};
 
@@ -67,16 +67,10 @@ impl Player {
 
     /// Paused at step 0.
     pub(super) fn start(&mut self, scenario: Scenario) {
-        let mut fresh = Self::new(scenario, self.endless);
+        let mut fresh = Self::new(scenario, self.extent.endless);
         std::mem::swap(&mut fresh.sandbox, &mut self.sandbox);
-        *self = Self {
-            speed: self.speed,
-            revision: self.revision + 1,
-            stops_at_end: true,
-            is_still: self.is_still,
-            showing: self.showing.choices(),
-            ..fresh
-        };
+        fresh.extent.stops_at_end = true;
+        *self = Self { settings: self.settings, revision: self.revision + 1, showing: self.showing.choices(), ..fresh };
         (self.sandbox.chaotic, self.sandbox.is_touched) = (false, true);
         self.seek_step(0);
         self.sandbox.furthest = 0;
@@ -127,7 +121,7 @@ impl Player {
     }
 
     /// Shows the last of the steps that happened at once.
-    pub fn finish_tick(&mut self) {
+    pub fn finish_advance(&mut self) {
         while self.timeline.is_within_tick() {
             self.seek_step(self.timeline.position() + 1);
         }
@@ -135,7 +129,7 @@ impl Player {
 
     pub fn refuse(&mut self, cause: impl ToString) {
         self.pause();
-        self.refusal = Some(cause.to_string());
+        self.narration.refusal = Some(cause.to_string());
     }
 
     /// A clicker passes over the steps that playback gives no caption.
@@ -176,7 +170,7 @@ impl Player {
         self.stop_gliding();
         let owed = self.owed();
         self.branch_mut().has_lines_owed = !owed.is_empty();
-        if let Err(error) = write(&self.timeline).and_then(|lines| self.act(&(lines + &owed), TICKS_AT_ONCE)) {
+        if let Err(error) = write(&self.timeline).and_then(|lines| self.act(&(lines + &owed), ADVANCES_AT_ONCE)) {
             self.sandbox.chaotic = false;
             self.refuse(problem::problem(&error.problem));
         }

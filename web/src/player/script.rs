@@ -18,13 +18,13 @@ impl Player {
     /// Plays from a mark to the end, or shows the end at once. Nothing before the mark can be reached.
     pub fn perform(&mut self, scenario: Scenario, mark: &str, is_played: bool) {
         self.exchange(Self::new(scenario, false));
-        mark.clone_into(&mut self.opening_mark);
+        mark.clone_into(&mut self.extent.opening_mark);
         self.pursue(Goal::Opening(Moment::default()));
         self.finish_work();
-        if is_played && !self.is_still && !self.is_at_end() {
+        if is_played && !self.settings.is_still && !self.is_at_end() {
             self.play();
             // That caption was there to be read before.
-            self.unread = 0.0;
+            self.narration.unread = 0.0;
         } else {
             self.seek_end();
         }
@@ -38,17 +38,17 @@ impl Player {
     /// The world runs on from the moment shown, for the learner to act on.
     pub fn leave_script(&mut self) {
         self.pause();
-        (self.endless, self.stops_at_end) = (true, false);
+        (self.extent.endless, self.extent.stops_at_end) = (true, false);
         self.survey();
         self.work();
-        self.plays_on_action = true;
+        self.extent.plays_on_action = true;
         self.revision += 1;
     }
 
     /// The user's settings stay.
     fn exchange(&mut self, other: Self) -> Self {
-        let Self { speed, language, is_still, revision, .. } = *self;
+        let Self { settings, revision, .. } = *self;
         let showing = self.showing.choices();
-        std::mem::replace(self, Self { speed, language, is_still, showing, revision: revision + 1, ..other })
+        std::mem::replace(self, Self { settings, showing, revision: revision + 1, ..other })
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Showing {
     /// The viewer's choices, which come before the scenario's.
     detail: Option<Detail>,
     pinned: Option<Path>,
-    /// The ticks just shown, and how many milliseconds ago.
+    /// The advances just shown, and how many milliseconds ago.
     settling: Vec<(Time, f64)>,
 }
 

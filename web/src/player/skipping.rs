@@ -82,10 +82,10 @@ impl Player {
         burst > 0
     }
 
-    /// One tick of the way.
+    /// One advance of the way.
     pub(super) fn approach(&mut self, mut skip: Skip) {
         let Some(is_reached) = approach(&mut skip, &mut self.timeline) else {
-            self.goal = Some(skip.into());
+            self.work.goal = Some(skip.into());
             return;
         };
         self.jump(|_| ());
@@ -98,7 +98,7 @@ impl Player {
     }
 
     pub(super) fn approach_featured(&mut self, step: usize) {
-        self.goal = Some(match step < self.timeline.step_count() {
+        self.work.goal = Some(match step < self.timeline.step_count() {
             true if self.features(step) => return self.glide_to(step),
             true => Goal::Featured(step + 1),
             false if self.explore() => Goal::Featured(step),

@@ -1,4 +1,4 @@
-//! A share of the main thread. Work is cut by the clock, since one tick may cost a thousand times another.
+//! A share of the main thread. Work is cut by the clock, since one advance may cost a thousand times another.
 
 pub struct Slice {
     end: f64,
@@ -15,7 +15,7 @@ impl Slice {
         Self { end: now(0) + millis, calls: 0, is_over: false }
     }
 
-    /// Asked before each tick. Reading the clock costs as much as a tick, so it is not read every time.
+    /// Asked before each advance. Reading the clock costs as much as an advance, so it is not read every time.
     pub fn has_time(&mut self) -> bool {
         self.calls += 1;
         self.is_over |= self.calls.is_multiple_of(8) && now(self.calls) > self.end;

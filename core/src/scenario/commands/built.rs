@@ -33,7 +33,9 @@ impl Built {
             (format!("{call}{name} {word}{options}"), Action::Recipe(path, request))
         };
         let (text, action) = match self {
-            Self::Call(call, background) => (call_line(&call, background), Action::Call { call, stat: false, background }),
+            Self::Call(call, background) => {
+                (call_line(&call, background), Action::Call { call, stat: false, background })
+            }
             Self::AddDigest(credentials) => (
                 format!("call addAuthInfo digest '{}'", word(&*credentials)),
                 Action::AddAuth { scheme: "digest".into(), credentials: Some(credentials) },
@@ -88,7 +90,9 @@ fn op_words(op: &Op) -> String {
             });
             words.extend(mode.sequential.then(|| "sequential".to_owned()));
         }
-        Op::Write(Write::SetData { data, version, .. }) => words.extend(data_word(data).into_iter().chain(version_word(version))),
+        Op::Write(Write::SetData { data, version, .. }) => {
+            words.extend(data_word(data).into_iter().chain(version_word(version)))
+        }
         Op::Write(Write::Delete { version, .. } | Write::Check { version, .. }) => words.extend(version_word(version)),
         Op::Write(Write::Multi(writes)) if !writes.is_empty() => {
             words.push(writes.iter().map(|write| op_words(&Op::Write(write.clone()))).collect::<Vec<_>>().join(" ; "));

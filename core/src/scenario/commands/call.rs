@@ -10,7 +10,7 @@ use crate::base::Duration;
 use crate::scenario::commands::{name_of, recipes, zkcli};
 use crate::scenario::error::{Advice, Problem};
 use crate::scenario::term::Term;
-use crate::scenario::words::{Word, Words, self};
+use crate::scenario::words::{self, Word, Words};
 use crate::shell::Action;
 use crate::tree::{Acl, Grant, Id, Lifetime, Path, Perms};
 

@@ -9,10 +9,10 @@ mod zkcli;
 
 pub use built::Built;
 
-use crate::scenario::foreign;
 use crate::scenario::error::{Advice, Problem};
+use crate::scenario::foreign;
 use crate::scenario::term::Term;
-use crate::scenario::words::{Word, Words, self};
+use crate::scenario::words::{self, Word, Words};
 use crate::shell::Command;
 
 /// The rest of zkCli's commands, and why each is left out.

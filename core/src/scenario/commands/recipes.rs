@@ -7,7 +7,7 @@ use crate::recipes::{Scope, StartMode, Style};
 use crate::scenario::commands::name_of;
 use crate::scenario::error::Problem;
 use crate::scenario::term::Term;
-use crate::scenario::words::{Words, self};
+use crate::scenario::words::{self, Words};
 use crate::shell::{Action, Request};
 use crate::tree::Path;
 
@@ -93,7 +93,8 @@ fn instance(service: &Path, address: &str) -> Result<Path, Problem> {
 impl Options {
     fn read(&mut self, word: &str, known: &[&'static str], words: &mut Words) -> Result<(), Problem> {
         let (option, value) = word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
-        let option = words::keyword(Term::Option, &format!("--{}", option.trim_start_matches('-')), known, |name| name)?;
+        let option =
+            words::keyword(Term::Option, &format!("--{}", option.trim_start_matches('-')), known, |name| name)?;
         let styles = if words.form.contains("naive") { Style::ALL } else { &Style::ALL[..2] };
         let mut value = || value.map_or_else(|| words.need(Term::OptionValue), |value| Ok(value.to_owned()));
         match option {

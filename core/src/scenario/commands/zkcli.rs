@@ -3,11 +3,11 @@
 use crate::api::{Code, CreateMode, Op, Read, WatcherType, Write};
 use crate::base::sort;
 use crate::client::curator::Call;
+use crate::scenario::commands::arguments::{self, Arguments, Refusal};
 use crate::scenario::commands::{call, name_of};
-use crate::scenario::commands::arguments::{Arguments, Refusal, self};
 use crate::scenario::error::{Advice, Problem, nearest};
 use crate::scenario::term::Term;
-use crate::scenario::words::{Words, self};
+use crate::scenario::words::{self, Words};
 use crate::server::digest;
 use crate::shell::{Action, output};
 use crate::tree::{Acl, CONFIG, Id, Path};
@@ -187,9 +187,7 @@ fn action(
         "getAcl" => Op::Read(Read::GetAcl { path: arguments.path()? }),
         "getEphemerals" => Op::Read(Read::GetEphemerals { prefix: arguments.path()? }),
         "getAllChildrenNumber" => Op::Read(Read::GetAllChildrenNumber { path: arguments.path()? }),
-        "config" if arguments.has('c') => {
-            Err(Problem::Unsupported("config -c", Term::NoClientAddresses.english()))?
-        }
+        "config" if arguments.has('c') => Err(Problem::Unsupported("config -c", Term::NoClientAddresses.english()))?,
         "config" => Op::Read(Read::GetData { path: Path::parse(CONFIG)?, watch: arguments.has('w') }),
         "addauth" => {
             return Ok(Action::AddAuth {

@@ -6,7 +6,7 @@ use crate::monitor::{Deed, Monitored};
 use crate::scenario::commands;
 use crate::scenario::error::Problem;
 use crate::scenario::term::Term;
-use crate::scenario::words::{Words, self};
+use crate::scenario::words::{self, Words};
 use crate::tree::{Lifetime, Path, Txn, TxnBody};
 
 pub const VERBS: &[&str] = &["creates", "sets", "deletes", "reads", "hears", "runs"];
@@ -59,7 +59,8 @@ pub fn parse(verb: &str, words: &mut Words) -> Result<Act, Problem> {
     Ok(match verb {
         "creates" => {
             let has_kind = words.rest.front().is_some_and(|word| !word.text.starts_with('/'));
-            let kind = has_kind.then(|| words::keyword(Term::Mode, &words.need(Term::Mode)?, NodeKind::ALL, NodeKind::name));
+            let kind =
+                has_kind.then(|| words::keyword(Term::Mode, &words.need(Term::Mode)?, NodeKind::ALL, NodeKind::name));
             Act::Creates(kind.transpose()?, pattern(words)?)
         }
         "sets" => Act::Sets(pattern(words)?),

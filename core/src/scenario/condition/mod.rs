@@ -16,7 +16,7 @@ use crate::scenario::cast::Cast;
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
 use crate::scenario::term::Term;
-use crate::scenario::words::{Word, Words, self};
+use crate::scenario::words::{self, Word, Words};
 use crate::shell::Thread;
 use crate::sim::{MessageKind, Power};
 use crate::tree::Path;
@@ -90,7 +90,8 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
     }
     words.form = "s2 is leader`, `s3 receives ACK`, `s1 sends COMMIT`, `s1 logs`, `alice holds /locks";
     let verb = words::keyword(Term::Condition, &words.need(Term::Verb)?, &[VERBS, act::VERBS].concat(), |verb| verb)?;
-    let mut message = || words::keyword(Term::Message, &words.need(Term::Message)?, MessageKind::ALL, MessageKind::name);
+    let mut message =
+        || words::keyword(Term::Message, &words.need(Term::Message)?, MessageKind::ALL, MessageKind::name);
     Ok(match (verb, target) {
         ("receives", _) => Condition::Receives(target, message()?),
         ("sends", _) => Condition::Sends(target, message()?),
@@ -115,12 +116,14 @@ pub fn parse(words: &mut Words, cast: &Cast) -> Result<Condition, Problem> {
         }
         ("leads", _) => Condition::Leads(cast.client(&subject)?, words.path()?),
         ("holds", _) => Condition::Holds(cast.client(&subject)?, words.path()?),
-        (_, Target::Host(Host::Client(client))) => {
-            Condition::ClientIs(client, words::keyword(Term::State, &words.need(Term::State)?, ClientStatus::ALL, ClientStatus::name)?)
-        }
-        _ => {
-            Condition::ServerIs(target, words::keyword(Term::State, &words.need(Term::State)?, ServerStatus::ALL, ServerStatus::name)?)
-        }
+        (_, Target::Host(Host::Client(client))) => Condition::ClientIs(
+            client,
+            words::keyword(Term::State, &words.need(Term::State)?, ClientStatus::ALL, ClientStatus::name)?,
+        ),
+        _ => Condition::ServerIs(
+            target,
+            words::keyword(Term::State, &words.need(Term::State)?, ServerStatus::ALL, ServerStatus::name)?,
+        ),
     })
 }
 

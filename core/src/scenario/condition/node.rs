@@ -7,7 +7,7 @@ use crate::scenario::condition::{Act, believers};
 use crate::scenario::error::Problem;
 use crate::scenario::script::{Condition, Target};
 use crate::scenario::term::Term;
-use crate::scenario::words::{Words, self};
+use crate::scenario::words::{self, Words};
 use crate::shell::Thread;
 use crate::tree::Path;
 

@@ -7,6 +7,7 @@ use crate::zab::Config;
 
 /// A candidate and its history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Vote {
     /// The candidate's currentEpoch.
     pub epoch: Epoch,
@@ -22,6 +23,7 @@ pub enum VoteField {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum ServerState {
     Looking,

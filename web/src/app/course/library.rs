@@ -10,6 +10,7 @@ use zooscope_core::scenario::{Limit, MAX_BYTES, Problem};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Language, Phrase, problem};
 
+use crate::address::{is_lesson, without_query};
 use crate::app::course::lesson::Lesson;
 use crate::app::course::markdown::{self, Node, plain};
 use crate::browser::window;
@@ -26,13 +27,8 @@ pub enum Source {
 impl Source {
     /// `None` unless the address is that of a Markdown file.
     pub fn at(address: String) -> Option<Self> {
-        without_query(&address).0.to_ascii_lowercase().ends_with(".md").then_some(Self::Address(address))
+        is_lesson(&address).then_some(Self::Address(address))
     }
-}
-
-/// The path, and what follows it.
-fn without_query(address: &str) -> (&str, &str) {
-    address.split_at(address.find(['?', '#']).unwrap_or(address.len()))
 }
 
 #[derive(Debug, Default, PartialEq)]

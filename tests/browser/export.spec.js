@@ -36,7 +36,9 @@ test("Export makes a PNG, and a GIF that moves", async ({ page }) => {
     return page.evaluate(async ([text, type]) => {
       const decoder = new ImageDecoder({ data: Uint8Array.fromBase64(text), type });
       const { image } = await decoder.decode();
-      return [image.displayWidth, decoder.tracks.selectedTrack.frameCount];
+      const width = image.displayWidth;
+      image.close();
+      return [width, decoder.tracks.selectedTrack.frameCount];
     }, [readFileSync(await download.path(), "base64"), type]);
   };
   expect(await decoded("This moment: PNG", "image/png")).toEqual([1520, 1]);

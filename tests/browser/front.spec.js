@@ -240,7 +240,7 @@ test.describe("beside the app", () => {
     const requests = [];
     page.on("request", (request) => requests.push(request.url()));
     await open(page, "./#sandboxes");
-    await press(page, "Pause");
+    await page.locator("button.pause").click();
     await press(page, "Crash s1");
     await expect(counts(page).nth(1)).toHaveText("1");
     const title = await page.title();

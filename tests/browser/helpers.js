@@ -24,9 +24,10 @@ export async function open(page, path = "./#sandbox") {
 
 /** Pauses the app at its first step, so that what follows does not depend on how long the page took to load. */
 export async function openAtBoot(page) {
+  // It then does not begin to play, so no step has been seen that a later action would branch off from.
+  await page.emulateMedia({ reducedMotion: "reduce" });
   await open(page);
-  await press(page, "Pause");
-  await page.getByLabel("Timeline").fill("0");
+  await page.emulateMedia({ reducedMotion: "no-preference" });
 }
 
 /** Replaces the page's element with one that has this scenario. */

@@ -29,7 +29,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     (
         "web",
         &[
-            "address browser failure link",
+            "attribute browser failure link",
             "player",
             "driver",
             "controls panels",

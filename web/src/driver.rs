@@ -11,7 +11,7 @@ use zooscope_core::Time;
 use zooscope_core::view::View;
 
 use crate::player::Player;
-use crate::{address, browser};
+use crate::{attribute, browser};
 
 const IDLE_FRAME_MILLIS: u32 = 100;
 const LOOP_PAUSE_MILLIS: u32 = 1_500;
@@ -148,7 +148,7 @@ impl Driver {
     /// A lesson's stage comes to an end at every step, so the lesson itself reports its end.
     fn is_lesson(&self) -> bool {
         self.host().has_attribute("lesson")
-            || self.host().get_attribute("src").is_some_and(|src| address::is_lesson(&src))
+            || self.host().get_attribute("src").is_some_and(|src| attribute::is_lesson(&src))
     }
 
     pub fn report_end(&self) {

@@ -2,9 +2,9 @@
 //!
 //! This crate is built twice: as a figure, and with the `app` feature as the full form.
 
-mod address;
 #[cfg(feature = "app")]
 mod app;
+mod attribute;
 #[cfg(not(feature = "app"))]
 mod bare;
 mod browser;

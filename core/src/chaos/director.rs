@@ -118,7 +118,7 @@ impl Director {
     /// Whom a looking server backs.
     pub fn nominee(&self, server: ServerId) -> Option<ServerId> {
         let Role::Looking(election) = self.world().machine(server).server()?.peer.role() else { return None };
-        election.proposal.map(|vote| vote.leader)
+        election.vote.map(|vote| vote.leader)
     }
 
     /// In a random order.

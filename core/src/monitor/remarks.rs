@@ -89,7 +89,7 @@ fn on_vote(world: &World, host: Host, from: Host, heard: &Notification) -> Optio
         return None;
     }
     if let Role::Looking(election) = peer.role() {
-        let (had, own_round) = (election.proposal?, peer.elector().round);
+        let (had, own_round) = (election.vote?, peer.elector().round);
         let Notification { state: sender_state, vote, round } = *heard;
         return Some(Remark::VoteRead(VoteRead { from, sender_state, had, own_round, heard: vote?, round }));
     }

@@ -87,7 +87,7 @@ impl ServerDetail {
                     .collect();
             }
             Role::Looking(election) => {
-                (detail.round, detail.vote) = (Some(server.peer.elector().round), election.proposal);
+                (detail.round, detail.vote) = (Some(server.peer.elector().round), election.vote);
                 detail.ballots =
                     election.heard().filter_map(|(voter, heard)| Some((voter, heard.vote?, heard.state))).collect();
             }

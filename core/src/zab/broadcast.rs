@@ -81,7 +81,8 @@ impl<S: StateMachine> Leader<S> {
         if index > 0 || !me.config.is_quorum(*acks) {
             return out.report(Fact::AckCounted { zxid, from, acks: *acks });
         }
-        // Safety: only the oldest can commit, and only once a quorum has it. Every later leader's quorum then has it.
+        // Safety: only the oldest can commit, and only once a quorum has it. Every later quorum then includes a
+        // server that has it.
         while self.outstanding.front().is_some_and(|oldest| me.config.is_quorum(oldest.acks))
             && let Some(proposal) = self.outstanding.pop_front()
         {
@@ -102,7 +103,7 @@ impl<S: StateMachine> Leader<S> {
         me.upcalls.push_back(Upcall::Committed(txn));
     }
 
-    /// Sends it behind the commits of all that is proposed by now. This is all there is to a `sync`: no quorum is asked.
+    /// Sends it behind the commits of all that is proposed by now. A client's `sync` request is answered in this way.
     pub(super) fn relay_after_commits(&mut self, learner: Socket, relay: S::Relay, out: &mut Outbox<S>) {
         match self.outstanding.back_mut() {
             Some(proposal) => proposal.relays.push((learner, relay)),

@@ -1,6 +1,6 @@
 //! The safety rules that a scenario can switch off, to see what each is for, and what a server then does instead.
 //!
-//! This is not ZAB. Skip it on a first reading, and take each question about `config.broken` as answered with no.
+//! This is not ZAB. Skip it on a first reading.
 
 use crate::base::{Epoch, Zxid};
 use crate::zab::io::Outbox;

@@ -9,8 +9,9 @@ use crate::zab::{Config, Snapshot, StateMachine, Storage, Transaction};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Database<S: StateMachine> {
     pub state: S,
+    /// The last transaction applied or, until a new epoch has one, that epoch with a counter of 0.
     pub last_processed: Zxid,
-    /// A leader can send a DIFF only from this window.
+    /// The last few that were applied. A leader can send a DIFF only from these, and by then all are committed.
     pub committed_log: VecDeque<Rc<S::Txn>>,
     committed_log_max: usize,
 }

@@ -40,7 +40,7 @@ impl<S: StateMachine> Leader<S> {
     pub(super) fn on_follower_info(&mut self, me: &Replica<S>, index: usize, accepted_epoch: Epoch) {
         self.handlers[index].progress = Progress::Reported;
         if self.stage == leader::Stage::AwaitingInfo {
-            // Safety: every earlier leader's epoch was promised by a quorum, and so by someone in ours.
+            // Safety: each leader that got past discovery had its epoch promised by a quorum, and so by someone in ours.
             self.epoch = self.epoch.max(accepted_epoch + 1);
             self.count_answer(me, index);
         }
@@ -75,7 +75,7 @@ impl<S: StateMachine> Learner<S> {
         } else if epoch == me.accepted_epoch {
             self.ack_epoch(me, true, storage, out);
         } else {
-            // Safety: this is the promise kept. Once a quorum has made it, no earlier leader can commit anything new.
+            // Safety: we have promised a higher epoch, so we refuse this leader. Once a quorum has, it can commit nothing new.
             return Err(Departure::StaleEpoch { offered: epoch, accepted: me.accepted_epoch });
         }
         Ok(())

@@ -200,7 +200,7 @@ impl<S: StateMachine> Leader<S> {
     fn ping(&mut self, me: &Replica<S>, out: &mut Outbox<S>) -> Result<(), Departure> {
         let config = &me.config;
         if self.check_at_next_ping {
-            // A silent learner is dropped after syncLimit, so each that is left is alive.
+            // A silent learner is dropped, so each voter that is connected counts, even one that is still joining.
             let learners = self.handlers.iter().map(|handler| handler.learner);
             let synced: ServerSet = learners.filter(|&learner| config.is_voter(learner)).chain([me.id]).collect();
             if !config.is_quorum(synced) {

@@ -1,5 +1,10 @@
 //! ZAB, ZooKeeper's atomic broadcast. It keeps one [`StateMachine`] the same on every server.
 //!
+//! One server is the *leader*. The others are its *learners*: *followers*, which vote, and *observers*, which do not.
+//! Each leader has an *epoch*, a number above those of all leaders before it. It gives each transaction a *zxid*: its
+//! epoch and a counter from 1. A server keeps two epochs on disk: *acceptedEpoch*, the highest that it has promised to
+//! follow, and *currentEpoch*, that of the leader whose history it holds.
+//!
 //! Each server goes round one loop, in [`peer`]. Read the phases in this order:
 //!
 //! 1. [`election`] nominates a leader.
@@ -10,6 +15,7 @@
 //! Each of those files has both sides of its phase. A comment that begins with "Safety" marks a line without which
 //! a committed transaction could be lost, or two servers could disagree. All rest on one fact, in [`config`]: any
 //! two quorums share a server. [`leader`] and [`learner`] hold the connections and timeouts around the phases.
+//! Take each question about `config.broken` as answered with no: those are faults that a scenario can switch on.
 //!
 //! "The paper" is Junqueira, Reed and Serafini, *Zab: High-performance broadcast for primary-backup systems*, 2011.
 

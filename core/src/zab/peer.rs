@@ -85,7 +85,7 @@ impl<S: StateMachine> Peer<S> {
     fn step_role(&mut self, input: Input<S>, storage: &Storage<S>, out: &mut Outbox<S>) -> Result<(), Departure> {
         match (&mut self.role, input) {
             (Role::Leading(leader), input) => return leader.step(&mut self.me, input, out),
-            // A dial that waited in the queue of a paused process, which has stopped leading since.
+            // Only a leader takes learners. We were one when this dial came, and were paused before we read it.
             (_, Input::Accepted(socket)) => out.close(socket),
             (Role::Learning(learner), input) => return learner.step(&mut self.me, input, storage, out),
             (Role::Looking(election), Input::Timeout(timer)) => {
@@ -163,7 +163,8 @@ impl<S: StateMachine> Peer<S> {
             Role::Learning(learner) => learner.shut_down(out),
             Role::Draining(_) | Role::Looking(_) => Vec::new(),
         };
-        // Safety: the zxid that we vote with must cover the whole log (ZOOKEEPER-2845), and be on disk (ZOOKEEPER-4712).
+        // Safety: our next vote must describe our disk. So the whole log is applied, committed or not
+        // (ZOOKEEPER-2845), and the election waits for the last write (ZOOKEEPER-4712).
         let unapplied = self.me.upcalls.drain(..).filter_map(|upcall| match upcall {
             Upcall::Committed(txn) => Some(txn),
             _ => None,
@@ -182,7 +183,9 @@ impl<S: StateMachine> Peer<S> {
 
     /// Proposes the transaction that `make` gives for the next zxid. Only an established leader may.
     pub fn propose(&mut self, make: impl FnOnce(Zxid) -> S::Txn, out: &mut Outbox<S>) {
-        if let Role::Leading(leader) = &mut self.role {
+        if let Role::Leading(leader) = &mut self.role
+            && leader.phase() == Phase::Broadcast
+        {
             leader.propose(&mut self.me, Rc::new(make(leader.last_proposed.next())), out);
         }
     }

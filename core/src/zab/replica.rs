@@ -11,7 +11,7 @@ use crate::zab::{Config, Database, DiskWrite, Fact, StateMachine, Storage, Upcal
 pub struct Replica<S: StateMachine> {
     pub id: ServerId,
     pub config: Config,
-    /// Both epochs change here only after they have changed on disk.
+    /// Once the server has started, both epochs change here only after they have changed on disk.
     pub accepted_epoch: Epoch,
     pub current_epoch: Epoch,
     pub database: Database<S>,
@@ -25,7 +25,8 @@ pub struct Replica<S: StateMachine> {
 impl<S: StateMachine> Replica<S> {
     pub fn restore(id: ServerId, config: Config, storage: &Storage<S>, out: &mut Outbox<S>) -> Self {
         let database = Database::restore(storage, &config);
-        // A crash during a sync can leave the history on disk without its epoch.
+        // A crash during a sync can leave the history on disk without its epoch. A transaction of some epoch proves
+        // that we have all the history before it, since the log is written in order.
         let current_epoch = storage.current_epoch.max(database.last_processed.epoch);
         let mut replica = Self {
             id,

@@ -30,7 +30,7 @@ pub struct Snapshot<S> {
     pub state: S,
 }
 
-/// Each one is atomic.
+/// Each one is atomic, and they finish in the order asked.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DiskWrite<S: StateMachine> {
     Append(Rc<S::Txn>),

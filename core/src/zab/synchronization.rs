@@ -53,8 +53,8 @@ pub enum SyncReason {
     StraysKept,
 }
 
-/// What the leader has sent so far. None of it touches the state before NEWLEADER, so that a sync
-/// cut short leaves memory and disk in agreement (ZOOKEEPER-3642).
+/// What the leader has sent so far. Unlike a TRUNC, it touches nothing before NEWLEADER, so that a
+/// sync cut short leaves memory and disk in agreement (ZOOKEEPER-3642).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Transfer<S: StateMachine> {
     pub mode: SyncMode,
@@ -176,6 +176,7 @@ impl<S: StateMachine> Learner<S> {
             me.database.replay([txn]);
         }
         if transfer.mode == SyncMode::Trunc {
+            // The TRUNC may have removed our newest snapshot too.
             me.take_snapshot(out);
         }
         // Proposals still in flight are logged and acknowledged after UPTODATE (ZOOKEEPER-4394).

@@ -10,6 +10,7 @@ use js_sys::JSON;
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
+use crate::app::route::Route;
 use crate::browser::{self, Listener, window};
 use crate::driver::Driver;
 use crate::link;
@@ -94,7 +95,7 @@ pub fn use_address(driver: &Driver) {
             let write = move || {
                 slot.upgrade().map(|slot| slot.take());
                 // A link may just have been followed, of which `hashchange` has yet to tell.
-                if hash == window().location().hash() {
+                if hash == window().location().hash() && Route::parse(&fragment()) == Route::Sandbox {
                     write(&driver);
                 }
             };

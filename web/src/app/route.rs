@@ -31,7 +31,7 @@ impl Route {
     }
 
     /// `www/front/routes.js` tells the same fragments from the front page's.
-    fn parse(fragment: &str) -> Self {
+    pub fn parse(fragment: &str) -> Self {
         // A link in a sentence picks up its punctuation.
         let ours =
             fragment.split(|c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c)).next().unwrap_or_default();

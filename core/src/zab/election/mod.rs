@@ -54,7 +54,8 @@ pub struct Elector {
 pub struct Election {
     /// This server's vote for itself. An observer has none.
     own: Option<Vote>,
-    pub proposal: Option<Vote>,
+    /// The best vote so far, which this server backs (`proposedLeader`).
+    pub vote: Option<Vote>,
     /// The latest word from each voter in this round (`recvset`).
     ballots: Ballots,
     /// The latest word from each voter that has a leader already, in any round (`outofelection`).
@@ -78,7 +79,7 @@ impl Election {
         me.round += 1;
         let mut election = Self {
             own,
-            proposal: own,
+            vote: own,
             ballots: Ballots::default(),
             settled: Ballots::default(),
             finalizing: false,
@@ -105,7 +106,7 @@ impl Election {
         }
         if self.finalizing {
             if !heard.vote.is_some_and(|vote| self.would_switch_to(vote, me)) {
-                out.report(Fact::Compared { from, had: self.proposal, round: me.round, heard });
+                out.report(Fact::Compared { from, had: self.vote, round: me.round, heard });
                 out.set_timer(Timer::Finalize, FINALIZE_WAIT);
                 return None;
             }
@@ -152,12 +153,12 @@ impl Election {
         if is_new_round {
             // Votes of an older round are void, our own switches included.
             out.report(Fact::RoundJoined { from, round: heard.round });
-            (me.round, self.ballots, self.proposal) = (heard.round, Ballots::default(), self.own);
+            (me.round, self.ballots, self.vote) = (heard.round, Ballots::default(), self.own);
         }
         let switches = self.would_switch_to(vote, me);
-        out.report(Fact::Compared { from, had: self.proposal, round: me.round, heard });
+        out.report(Fact::Compared { from, had: self.vote, round: me.round, heard });
         if switches {
-            self.proposal = heard.vote;
+            self.vote = heard.vote;
         }
         if switches || is_new_round {
             self.notify_all(me, out);
@@ -187,12 +188,12 @@ impl Election {
     }
 
     fn would_switch_to(&self, vote: Vote, me: &Elector) -> bool {
-        self.proposal.is_none_or(|had| vote.beats(had, &me.config).is_some())
+        self.vote.is_none_or(|had| vote.beats(had, &me.config).is_some())
     }
 
     fn count_ballots(&mut self, me: &Elector, out: &mut Outbox) {
         let backers = self.backers(me);
-        if let Some(vote) = self.proposal.filter(|_| me.config.is_quorum(backers)) {
+        if let Some(vote) = self.vote.filter(|_| me.config.is_quorum(backers)) {
             self.finalizing = true;
             out.report(Fact::QuorumSeen { candidate: vote.leader, backers, wait: FINALIZE_WAIT });
             out.cancel_timer(Timer::Resend);
@@ -213,7 +214,7 @@ impl Election {
     }
 
     fn notification(&self, me: &Elector) -> Notification {
-        Notification { state: ServerState::Looking, vote: self.proposal, round: me.round }
+        Notification { state: ServerState::Looking, vote: self.vote, round: me.round }
     }
 }
 

@@ -10,9 +10,9 @@ use zooscope_core::scenario::{Limit, MAX_BYTES, Problem};
 use zooscope_draw::fill;
 use zooscope_draw::text::{Language, Phrase, problem};
 
-use crate::address::{is_lesson, without_query};
 use crate::app::course::lesson::Lesson;
 use crate::app::course::markdown::{self, Node, plain};
+use crate::attribute::{is_lesson, without_query};
 use crate::browser::window;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -22,7 +22,12 @@ const STAMP: &str = "-zooscope-";
 
 pub fn run(site: &Path) -> Status {
     let (mut count, mut status) = (0, Status::Fine);
-    for entry in WalkDir::new(site).sort_by_file_name() {
+    // A copy of `dist/` has pages of its own, which are not the author's.
+    let is_ours =
+        |folder: &Path| ["zooscope-figure_bg.wasm", "embed.html"].iter().all(|name| folder.join(name).exists());
+    for entry in
+        WalkDir::new(site).sort_by_file_name().into_iter().filter_entry(|it| it.depth() == 0 || !is_ours(it.path()))
+    {
         let made = entry.map_err(anyhow::Error::from).and_then(|entry| {
             let is_page = entry.file_type().is_file() && entry.path().extension().is_some_and(|it| it == "html");
             if is_page { Page { site, file: entry.path() }.add_posters() } else { Ok(Vec::new()) }
@@ -98,6 +103,10 @@ impl Page<'_> {
         timeline.seek_end();
         timeline.run().error().map_or(Ok(()), |error| Err(error.clone()))?;
         fs::write(&file, picture::poster(&mut timeline, &look)).with_context(|| format!("cannot write {address}"))?;
+        // The loader cannot see into a file, and would leave room for panels, which the live stage would then take.
+        if figure.has_attr("src") && !figure.has_attr("panels") && !timeline.run().scenario().has_commands() {
+            figure.set_attr("panels", "stage");
+        }
         figure.set_attr(if is_element { "poster" } else { "data-poster" }, &address);
         Ok(Some(()))
     }

@@ -131,6 +131,10 @@ fn posters_are_made_for_every_figure_of_a_site_and_a_bad_one_is_named() {
         <zoo-scope src=\"../x.zk?v=1\" lang=en poster=x.svg></zoo-scope><zoo-scope>crsh</zoo-scope>\
         <zoo-scope poster=own.png>servers 3</zoo-scope><zoo-scope lesson=1></zoo-scope>";
     fs::create_dir(site.join("a")).unwrap();
+    fs::create_dir(site.join("dist")).unwrap();
+    for name in ["zooscope-figure_bg.wasm", "embed.html"] {
+        fs::write(site.join("dist").join(name), page).unwrap();
+    }
     for (name, text) in [("a/p.html", page), ("x.zk", "servers 4"), ("a/own.png", "")] {
         fs::write(site.join(name), text).unwrap();
     }
@@ -141,6 +145,7 @@ fn posters_are_made_for_every_figure_of_a_site_and_a_bad_one_is_named() {
         assert!(words(&read(name)).contains(own) && read("p.html").contains(&format!("poster=\"{name}\"")), "{name}");
     }
     let once = read("p.html");
+    assert_eq!((once.matches("panels=\"stage\"").count(), read("../dist/embed.html")), (1, page.to_owned()));
     zooscope(&["posters", site.to_str().unwrap()], "");
     assert_eq!(read("p.html"), once);
 }

@@ -31,6 +31,7 @@ test("Export's SVG files are those of `zooscope render`, with users' text as tex
 
 test("Export makes a PNG, and a GIF that moves", async ({ page }) => {
   await openExport(page);
+  await expect(page.locator(".export [aria-disabled]")).toHaveCount(0);
   const decoded = async (name, type) => {
     const [download] = await Promise.all([page.waitForEvent("download", { timeout: 90_000 }), press(page, name)]);
     return page.evaluate(async ([text, type]) => {

@@ -112,3 +112,11 @@ test("Present keeps the keyboard after an inspector's Crash and Start", async ({
     await page.locator("zoo-scope[app]").evaluate((element) => element.seek("end"));
   }
 });
+
+test("a figure's phase bar names no phase before its story has begun", async ({ page }) => {
+  await mount(page, "wait 1s\nmark start\ncrash leader\nuntil leader");
+  await expect(page.locator(".phases button").first()).toHaveText("No leader");
+  await expect(page.locator(".phases [aria-current]")).toHaveCount(0);
+  await press(page, "Step forward");
+  await expect(page.locator(".phases [aria-current]")).toHaveText("No leader");
+});

@@ -75,7 +75,7 @@ pub fn Export(PanelProps { driver, on_side, .. }: &PanelProps) -> Html {
                 yew::platform::spawn_local(job.clone().save(form, format));
             }
         };
-        html! { <button aria-label={format!("{title}: {name}")} aria-disabled={is_busy.to_string()} {onclick}>{ "↓ " }{ name }</button> }
+        html! { <button aria-label={format!("{title}: {name}")} aria-disabled={is_busy.then_some("true")} {onclick}>{ "↓ " }{ name }</button> }
     };
     let forms = FORMS.map(|(form, title, formats)| {
         html! { <div class="export"><span>{ title.text() }</span>{ for formats.map(|format| button(form, title, format)) }</div> }

@@ -30,6 +30,7 @@ pub fn use_bar(driver: &Driver, view: &View) -> Rc<Html> {
         let kept = clicked.borrow().as_ref().map(|(_, phases)| phases.clone());
         // A figure opens on the last step before its story, and that story is the one to offer.
         let is_opening = told == first_step && told > 0 && told + 1 < player.timeline().step_count();
+        let has_begun = !is_opening || kept.is_some();
         let phases = kept.or_else(|| Phases::at(player.timeline(), told + usize::from(is_opening), view));
         let button = |phases: &Phases, phase: Phase| {
             let (name, start) = (name(phase, detail)?, phases.start(phase, first_step));
@@ -42,7 +43,7 @@ pub fn use_bar(driver: &Driver, view: &View) -> Rc<Html> {
                 }
             });
             let (class, current) =
-                ((phase < phases.current).then_some("past"), (phase == phases.current).then_some("step"));
+                ((phase < phases.current).then_some("past"), (phase == phases.current && has_begun).then_some("step"));
             Some(
                 html! { <button {class} aria-current={current} disabled={start.is_none()} {onclick}>{ name.text() }</button> },
             )

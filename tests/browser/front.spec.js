@@ -137,7 +137,7 @@ test.describe("the first screen", () => {
     await windTo(page, "mine is confirmed");
     for (let frames = 0; frames < 60; frames++) await page.clock.fastForward(250);
     await expect(counts(page)).toHaveText(["2", "0", "0"]);
-    await press(page, "Pause");
+    await page.locator("button.pause").click();
     await page.clock.fastForward(60_000);
     await expect(counts(page)).toHaveText(["2", "0", "0"]);
     await press(page, "Let it play by itself");

@@ -117,6 +117,6 @@ test("a figure's phase bar names no phase before its story has begun", async ({ 
   await mount(page, "wait 1s\nmark start\ncrash leader\nuntil leader");
   await expect(page.locator(".phases button").first()).toHaveText("No leader");
   await expect(page.locator(".phases [aria-current]")).toHaveCount(0);
-  await press(page, "Step forward");
+  await press(page, "Step");
   await expect(page.locator(".phases [aria-current]")).toHaveText("No leader");
 });

@@ -89,7 +89,7 @@ impl ServerView {
         match peer.role() {
             Role::Looking(election) if view.voter => {
                 view.ballot = election
-                    .proposal
+                    .vote
                     .map(|vote| Ballot { backs: vote.leader, backers: election.backers(peer.elector()) });
             }
             Role::Learning(learner) => view.follows = learner.socket.map(|_| learner.leader),

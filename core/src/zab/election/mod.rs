@@ -126,7 +126,7 @@ impl Election {
     pub fn on_timeout(&mut self, me: &mut Elector, timer: Timer, out: &mut Outbox) -> Option<Vote> {
         if timer == Timer::Finalize {
             return self
-                .proposal
+                .vote
                 .inspect(|vote| out.report(Fact::Decided { leader: vote.leader, wait: FINALIZE_WAIT }));
         }
         out.report(Fact::Resent { silence: self.resend_interval, backers: self.backers(me) });

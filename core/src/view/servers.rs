@@ -88,9 +88,8 @@ impl ServerView {
         let Some(peer) = peer else { return view };
         match peer.role() {
             Role::Looking(election) if view.voter => {
-                view.ballot = election
-                    .vote
-                    .map(|vote| Ballot { backs: vote.leader, backers: election.backers(peer.elector()) });
+                view.ballot =
+                    election.vote.map(|vote| Ballot { backs: vote.leader, backers: election.backers(peer.elector()) });
             }
             Role::Learning(learner) => view.follows = learner.socket.map(|_| learner.leader),
             Role::Leading(leader) => {

@@ -24,7 +24,7 @@ use crate::picture::painter::Painter;
 use crate::stage::geometry::px;
 use crate::standalone::{as_xml, document, style};
 use crate::text::{Language, Phrase};
-use crate::{Row, SequenceProps, Theme, fill, sequence};
+use crate::{Row, SequenceProps, Theme, fill, markup, sequence};
 
 /// A PNG has this many pixels to each of the drawing's, to be sharp in print.
 pub const PNG_SCALE: f32 = 2.0;

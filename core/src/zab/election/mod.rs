@@ -125,9 +125,7 @@ impl Election {
     /// Returns the winning vote if this timeout ends the election.
     pub fn on_timeout(&mut self, me: &mut Elector, timer: Timer, out: &mut Outbox) -> Option<Vote> {
         if timer == Timer::Finalize {
-            return self
-                .vote
-                .inspect(|vote| out.report(Fact::Decided { leader: vote.leader, wait: FINALIZE_WAIT }));
+            return self.vote.inspect(|vote| out.report(Fact::Decided { leader: vote.leader, wait: FINALIZE_WAIT }));
         }
         out.report(Fact::Resent { silence: self.resend_interval, backers: self.backers(me) });
         self.resend_interval = (self.resend_interval * 2).min(RESEND_MAX);

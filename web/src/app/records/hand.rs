@@ -96,11 +96,11 @@ pub fn ByHand(props: &PanelProps) -> Html {
 
 fn make(player: &mut Player, choice: &Choice, guess: Option<Phrase>) -> Word {
     player.pause();
-    player.finish_tick();
+    player.finish_advance();
     let (before, first) = (Sighting::of(player.timeline(), choice.server), player.timeline().position() + 1);
     player.press(&choice.line);
     if player.failure().is_none() {
-        player.finish_tick();
+        player.finish_advance();
     }
     let timeline = player.timeline();
     let outcomes = before.outcomes(&Sighting::of(timeline, choice.server), choice.line.ends_with(" disk"));
@@ -127,7 +127,7 @@ fn new_election(player: &mut Player) {
         view.servers.iter().filter(|server| server.id != leader && server.power == Power::Up).map(|server| server.id)
     {
         while player.failure().is_none() {
-            player.finish_tick();
+            player.finish_advance();
             let detail = ServerDetail::of(player.timeline().run().world(), id);
             if detail.inbox.iter().any(|incoming| incoming.from == leader.into() && !incoming.is_cut) {
                 player.press(&format!("deliver {leader} {id}"));

@@ -3,7 +3,7 @@
 //! Whoever reads a length over `jute.maxbuffer` takes the stream for corrupt and closes the connection. No error
 //! code says why, so a client that tries again meets the same end.
 
-use crate::api::{ClientPacket, Op, Outcome, Read, Response, ServerPacket, Write};
+use crate::api::{ClientPacket, Op, Outcome, Query, Read, Response, ServerPacket, Write};
 use crate::tree::{Acl, Data, Id, Lifetime, Path};
 
 pub const MAX_BUFFER: usize = 0xfffff;
@@ -30,6 +30,8 @@ impl ClientPacket {
                 LONG + lists * INT + watches.iter().map(|(_, watched)| path(watched)).sum::<usize>()
             }
             Self::Request { op, .. } => request(op),
+            Self::Query(Query::CheckWatches(watched, _)) => path(watched) + INT,
+            Self::Query(Query::MultiRead(reads)) => multi(reads.iter().map(|read| request(&Op::Read(read.clone())))),
             Self::Ping => 0,
         };
         REQUEST_HEADER + body
@@ -40,9 +42,9 @@ impl ServerPacket {
     pub fn size(&self) -> usize {
         match self {
             Self::Connected { .. } | Self::Expired => INT + INT + LONG + PASSWORD + BOOL,
-            Self::Reply { outcome, .. } => REPLY_HEADER + outcome.as_ref().as_ref().map_or(0, response),
+            Self::Reply { outcome, .. } | Self::Answer { outcome, .. } => REPLY_HEADER + outcome.as_ref().as_ref().map_or(0, response),
             Self::Notification(_, changed) => REPLY_HEADER + INT + INT + path(changed),
-            Self::WatchesSet { .. } | Self::AuthFailed | Self::Ping => REPLY_HEADER,
+            Self::WatchesSet { .. } | Self::Authenticated | Self::AuthFailed | Self::Ping => REPLY_HEADER,
         }
     }
 }

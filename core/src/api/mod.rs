@@ -160,11 +160,26 @@ pub enum WatchedEvent {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClientPacket {
-    Connect { last_zxid_seen: Zxid, timeout: Duration, session: Option<SessionId> },
+    /// A client that `is_local` comes from 127.0.0.1.
+    Connect { last_zxid_seen: Zxid, timeout: Duration, session: Option<SessionId>, is_local: bool },
+    /// The server answers at once, ahead of any request that waits.
     Auth { scheme: Rc<str>, credentials: Option<Rc<str>> },
+    /// The watches that a client had on its last connection.
     SetWatches { last_zxid_seen: Zxid, watches: Vec<(WatchKind, Path)> },
+    /// Answered with a reply.
     Request { xid: Xid, op: Rc<Op> },
+    /// Answered with an answer.
+    Query(Query),
+    /// It keeps the session alive.
     Ping,
+}
+
+/// The reads that only real clients make.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    CheckWatches(Path, WatcherType),
+    /// All are answered from one state, each with its own outcome.
+    MultiRead(Rc<[Read]>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -185,7 +200,13 @@ pub enum ServerPacket {
     WatchesSet {
         zxid: Zxid,
     },
+    Answer {
+        zxid: Zxid,
+        outcome: Box<Outcome>,
+    },
     Notification(EventType, Path),
+    /// Sent only to a real client. The Java client does nothing with it, but others wait for it.
+    Authenticated,
     /// The answer to an unknown scheme. The server then closes the connection.
     AuthFailed,
     Ping,

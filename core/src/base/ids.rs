@@ -50,6 +50,9 @@ impl ServerId {
 }
 
 impl ClientId {
+    /// What an `ip` ACL sees of a real client.
+    pub(crate) const LOCAL_ADDRESS: &str = "127.0.0.1";
+
     /// What an `ip` ACL sees.
     pub fn address(self) -> String {
         format!("192.0.2.{}", 101 + self.0)

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use crate::api::{Code, Op, Outcome, Read, Response, ServerPacket, Write, Xid};
 use crate::base::{ClientId, Epoch, Host, ServerId, SessionId, Socket, Time, Zxid};
+use crate::check::{Checker, Guarantee, access};
 use crate::check::history::Point;
+use crate::check::ledgers::Party;
 use crate::check::model::Stamp;
 use crate::check::proof::{AnsweredRead, gist};
 use crate::check::watches::ExpectedWatches;
-use crate::check::{Checker, Guarantee, access};
 use crate::server::digest;
 use crate::tree::{Id, Txn, TxnBody};
 
@@ -59,15 +60,21 @@ pub struct Call {
     behind: Point,
 }
 
-/// The ledger of the client at the far end of a server's socket, unless it has left that connection.
-pub fn ledger_on(clients: &mut [Ledger], socket: Socket) -> Option<&mut Ledger> {
-    let Host::Client(client) = socket.peer else { return None };
-    Some(&mut clients[client.index()]).filter(|ledger| ledger.socket.is_some_and(|current| current.id == socket.id))
+impl Ledger {
+    pub fn on_connection_lost(&mut self) {
+        self.socket = None;
+        self.unanswered.clear();
+    }
+
+    /// A new handle has seen nothing yet, though its predecessor's writes may still be on their way.
+    fn start_afresh(&mut self) {
+        *self = Self { unproposed: std::mem::take(&mut self.unproposed), ..Self::default() };
+    }
 }
 
 impl Checker {
-    pub(super) fn on_request(&mut self, client: ClientId, xid: Xid, op: &Rc<Op>, is_typed: bool, now: Time) {
-        let ledger = &mut self.clients[client.index()];
+    pub(super) fn on_request(&mut self, client: Party, xid: Xid, op: &Rc<Op>, is_typed: bool, now: Time) {
+        let ledger = &mut self.clients[client];
         let who = ledger.who.clone();
         ledger.unanswered.push_back(Call {
             xid,
@@ -86,31 +93,47 @@ impl Checker {
     /// A sync comes behind what the leader of this epoch has acknowledged, and behind what it has taken from the
     /// same session, through any server. It asks no quorum, so it need not know of a later leader's writes.
     pub(super) fn on_sync_arrived(&mut self, socket: Socket, xid: Xid, epoch: Epoch) {
-        let Some(ledger) = ledger_on(&mut self.clients, socket) else { return };
+        let Some(ledger) = self.clients.on_socket(socket) else { return };
         let Some(call) = ledger.unanswered.iter_mut().rfind(|call| call.xid == xid) else { return };
         let known =
             [call.not_before, ledger.proposed].into_iter().filter(|&write| self.history.zxid(write).epoch == epoch);
         call.behind = known.max_by_key(|&write| self.history.zxid(write)).unwrap_or_default();
     }
 
-    /// A new handle has seen nothing yet, though its predecessor's writes may still be on their way.
     pub(super) fn on_new_handle(&mut self, client: ClientId) {
-        if client.index() == self.clients.len() {
-            self.clients.push(Ledger::default());
+        let count = self.clients.simulated.len().max(client.index() + 1);
+        self.clients.simulated.resize(count, Ledger::default());
+        self.clients[client.into()].start_afresh();
+    }
+
+    /// A session is held to what it saw on its last connection only if its client has said so much.
+    pub(super) fn on_real_connect(&mut self, client: ClientId, socket: Socket, session: Option<SessionId>, seen: Zxid) {
+        let party = self.clients.open(client, socket, session);
+        let ledger = &mut self.clients[party];
+        if ledger.session != session || seen < self.history.zxid(ledger.seen) {
+            ledger.start_afresh();
         }
-        let ledger = &mut self.clients[client.index()];
-        *ledger = Ledger { unproposed: std::mem::take(&mut ledger.unproposed), ..Ledger::default() };
     }
 
-    pub(super) fn on_digest(&mut self, client: ClientId, credentials: &str) {
-        let who = &mut self.clients[client.index()].who;
+    /// Forgets the states that no server, reply or watch can still refer to. A run that never ends needs this.
+    pub fn forget_old_history(&mut self) {
+        let serving = self.servers.iter().filter(|server| server.is_serving());
+        let mut oldest = serving.map(|server| server.delivered).fold(self.committed, Point::min);
+        for ledger in self.clients.iter_mut() {
+            let Some(server) = ledger.socket.and_then(|socket| socket.peer.server()) else { continue };
+            if ledger.unanswered.is_empty() {
+                ledger.expected.follow(&self.history, self.servers[server.index()].delivered);
+            } else {
+                oldest = oldest.min(ledger.seen);
+            }
+            oldest = ledger.expected.oldest_needed().map_or(oldest, |needed| oldest.min(needed));
+        }
+        self.history.forget_before(oldest);
+    }
+
+    pub(super) fn on_digest(&mut self, client: Party, credentials: &str) {
+        let who = &mut self.clients[client].who;
         *who = who.iter().cloned().chain([Id::new("digest", &digest(credentials))]).collect();
-    }
-
-    pub(super) fn on_connection_lost(&mut self, client: ClientId) {
-        let ledger = &mut self.clients[client.index()];
-        ledger.socket = None;
-        ledger.unanswered.clear();
     }
 
     /// Runs on the model the request that the client sent. Of the leader's transaction only the header is believed.
@@ -153,9 +176,9 @@ impl Checker {
         })
     }
 
-    pub(super) fn on_answer(&mut self, client: ClientId, socket: Socket, packet: &ServerPacket) {
+    pub(super) fn on_answer(&mut self, client: Party, socket: Socket, packet: &ServerPacket) {
         let Some(server) = socket.peer.server() else { return };
-        let ledger = &mut self.clients[client.index()];
+        let ledger = &mut self.clients[client];
         match packet {
             &ServerPacket::Connected { session, .. } => {
                 (ledger.session, ledger.socket) = (Some(session), Some(socket));
@@ -170,18 +193,18 @@ impl Checker {
                     }
                 }
             }
-            &ServerPacket::WatchesSet { zxid } => {
+            &ServerPacket::WatchesSet { zxid } | &ServerPacket::Answer { zxid, .. } => {
                 self.check_state_shown(client, server, zxid);
             }
             ServerPacket::Notification(kind, path) => self.on_notification(client, server, *kind, path),
-            ServerPacket::Expired | ServerPacket::AuthFailed | ServerPacket::Ping => {}
+            ServerPacket::Expired | ServerPacket::Authenticated | ServerPacket::AuthFailed | ServerPacket::Ping => {}
         }
     }
 
     /// A reply says which state it was made from. Returns that, and whether it undoes what others were shown.
-    fn check_state_shown(&mut self, client: ClientId, server: ServerId, zxid: Zxid) -> Option<(Point, bool)> {
-        let (me, other, history) = (Host::Client(client), Some(Host::Server(server)), &self.history);
-        let Ledger { seen, written, .. } = self.clients[client.index()];
+    fn check_state_shown(&mut self, client: Party, server: ServerId, zxid: Zxid) -> Option<(Point, bool)> {
+        let (me, other, history) = (Host::from(client), Some(Host::Server(server)), &self.history);
+        let Ledger { seen, written, .. } = self.clients[client];
         // It must be one which is committed.
         let delivered = self.servers[server.index()].delivered;
         let Some(point) = history.find(zxid, |point| history.leads_to(point, delivered)) else {
@@ -202,20 +225,20 @@ impl Checker {
         if is_newest {
             self.shown = point;
         }
-        self.clients[client.index()].seen = point;
+        self.clients[client].seen = point;
         Some((point, is_rolled_back))
     }
 
-    fn on_reply(&mut self, client: ClientId, server: ServerId, call: &Call, zxid: Zxid, outcome: &Outcome) {
-        let (me, other) = (Host::Client(client), Some(Host::Server(server)));
-        let Some(session) = self.clients[client.index()].session else { return };
+    fn on_reply(&mut self, client: Party, server: ServerId, call: &Call, zxid: Zxid, outcome: &Outcome) {
+        let (me, other) = (Host::from(client), Some(Host::Server(server)));
+        let Some(session) = self.clients[client].session else { return };
         let Some((point, is_rolled_back)) = self.check_state_shown(client, server, zxid) else { return };
         self.check_events_came_first(client, server, point);
 
         match &*call.op {
             Op::Write(_) => self.on_write_reply(client, server, call, point, outcome),
             Op::Read(read @ (Read::WhoAmI | Read::AddWatch { .. } | Read::RemoveWatches { .. })) => {
-                self.clients[client.index()].expected.on_read(read, outcome, call.is_typed);
+                self.clients[client].expected.on_read(read, outcome, call.is_typed);
             }
             Op::Read(read) => {
                 let model = &self.history.at(point).model;
@@ -226,7 +249,7 @@ impl Checker {
                     _ => is_same(&model.read(read, session, &call.who), outcome),
                 };
                 self.findings.require(is_true, Guarantee::TrueReads, me, other, zxid);
-                self.clients[client.index()].expected.on_read(read, outcome, call.is_typed);
+                self.clients[client].expected.on_read(read, outcome, call.is_typed);
                 if call.is_typed && !self.findings.0.is_empty() {
                     let answered = AnsweredRead { client, op: call.op.clone(), point, gist: gist(outcome), is_true };
                     self.look_for_proof(read, session, answered, is_rolled_back);
@@ -245,8 +268,8 @@ impl Checker {
         }
     }
 
-    fn on_write_reply(&mut self, client: ClientId, server: ServerId, call: &Call, point: Point, outcome: &Outcome) {
-        let (entry, ledger) = (self.history.at(point), &mut self.clients[client.index()]);
+    fn on_write_reply(&mut self, client: Party, server: ServerId, call: &Call, point: Point, outcome: &Outcome) {
+        let (entry, ledger) = (self.history.at(point), &mut self.clients[client]);
         let is_its_own =
             entry.txn.as_ref().is_some_and(|txn| (Some(txn.session), txn.cxid) == (ledger.session, call.xid));
         let holds = is_its_own && entry.outcome == *outcome && self.history.leads_to(call.not_before, point);

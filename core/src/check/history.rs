@@ -8,7 +8,8 @@ use std::rc::Rc;
 use rpds::Vector;
 
 use crate::api::{Outcome, Response};
-use crate::base::{ClientId, Epoch, ServerId, Zxid};
+use crate::base::{Epoch, ServerId, Zxid};
+use crate::check::ledgers::Party;
 use crate::check::model::{Events, Model};
 use crate::tree::{Lineage, Txn};
 
@@ -25,6 +26,8 @@ struct Term {
     base: Point,
     /// What the leader really started from, which in a sound run is the base's.
     lineage: Lineage,
+    /// How many of its first entries are no longer kept.
+    forgotten: usize,
     entries: Vector<Entry>,
 }
 
@@ -36,15 +39,25 @@ pub struct Entry {
     pub outcome: Outcome,
     pub events: Events,
     /// The client that was told it had succeeded.
-    pub acknowledged_to: Option<ClientId>,
+    pub acknowledged_to: Option<Party>,
 }
 
 /// The state after a term's `counter`th proposal. The default is the empty history.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point {
     /// From 1.
     term: usize,
     counter: usize,
+}
+
+impl Term {
+    fn count(&self) -> usize {
+        self.forgotten + self.entries.len()
+    }
+
+    fn index_of(&self, point: Point) -> usize {
+        (point.counter - 1).saturating_sub(self.forgotten)
+    }
 }
 
 impl History {
@@ -61,12 +74,17 @@ impl History {
         Self { origin: Rc::new(origin), terms: Vec::new() }
     }
 
+    /// For a point that is forgotten, the oldest that is not.
     pub fn at(&self, point: Point) -> &Entry {
-        if point.term == 0 { &self.origin } else { &self.terms[point.term - 1].entries[point.counter - 1] }
+        let Some(term) = point.term.checked_sub(1).map(|index| &self.terms[index]) else { return &self.origin };
+        &term.entries[term.index_of(point)]
     }
 
     pub fn zxid(&self, point: Point) -> Zxid {
-        self.at(point).lineage.last
+        match point.term.checked_sub(1).map(|index| &self.terms[index]) {
+            Some(term) if point.counter <= term.forgotten => Zxid { epoch: term.epoch, counter: point.counter as u32 },
+            _ => self.at(point).lineage.last,
+        }
     }
 
     /// Who proposed it.
@@ -74,20 +92,21 @@ impl History {
         point.term.checked_sub(1).map(|term| self.terms[term].leader)
     }
 
-    pub fn acknowledge(&mut self, point: Point, client: ClientId) {
-        if point.term > 0 {
-            self.terms[point.term - 1].entries[point.counter - 1].acknowledged_to = Some(client);
+    pub fn acknowledge(&mut self, point: Point, client: Party) {
+        if let Some(term) = point.term.checked_sub(1).map(|index| &mut self.terms[index]) {
+            let index = term.index_of(point);
+            term.entries[index].acknowledged_to = Some(client);
         }
     }
 
     pub fn begin_term(&mut self, epoch: Epoch, leader: ServerId, base: Point, lineage: Lineage) {
-        self.terms.push(Term { epoch, leader, base, lineage, entries: Vector::new() });
+        self.terms.push(Term { epoch, leader, base, lineage, forgotten: 0, entries: Vector::new() });
     }
 
     /// The end of a leader's latest term, and the zxid that its next proposal must have.
     pub fn tip(&self, leader: ServerId) -> Option<(Point, Zxid)> {
         let index = self.terms.iter().rposition(|term| term.leader == leader)?;
-        let count = self.terms[index].entries.len();
+        let count = self.terms[index].count();
         Some((self.point(index + 1, count), Zxid { epoch: self.terms[index].epoch, counter: count as u32 + 1 }))
     }
 
@@ -114,7 +133,7 @@ impl History {
         let counter = zxid.counter as usize;
         let mut fallback = (zxid == Zxid::default()).then(Point::default);
         for (index, term) in self.terms.iter().enumerate().rev() {
-            if term.epoch == zxid.epoch && counter <= term.entries.len() {
+            if term.epoch == zxid.epoch && counter <= term.count() {
                 let point = self.point(index + 1, counter);
                 if is_it(point) {
                     return Some(point);
@@ -147,6 +166,17 @@ impl History {
             to = base;
         }
         (to.term == from.term && to.counter > from.counter).then_some(Point { counter: from.counter + 1, ..from })
+    }
+
+    /// Each term keeps its last entry, which a deposed leader may still add to.
+    pub fn forget_before(&mut self, oldest: Point) {
+        for (term, number) in self.terms.iter_mut().zip(1..=oldest.term) {
+            let first_kept = if number == oldest.term { oldest.counter } else { term.count() };
+            if first_kept > term.forgotten + 1 {
+                term.entries = term.entries.iter().skip(first_kept - 1 - term.forgotten).cloned().collect();
+                term.forgotten = first_kept - 1;
+            }
+        }
     }
 
     /// A term with no proposal yet stands where it began.

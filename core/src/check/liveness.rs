@@ -44,7 +44,7 @@ impl Checker {
         self.findings.require(leader.is_some(), Guarantee::EventualLeader, anyone, None, zxid);
 
         let mut settled = Vec::new();
-        for (machine, ledger) in clients.iter().zip(&self.clients) {
+        for (machine, ledger) in clients.iter().zip(&self.clients.simulated) {
             let Some(client) = machine.shell().map(|shell| shell.client()) else { continue };
             let server = ledger.socket.map(|socket| socket.peer);
             if machine.power != Power::Up {

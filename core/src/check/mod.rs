@@ -5,6 +5,7 @@
 mod access;
 mod clients;
 mod history;
+mod ledgers;
 mod links;
 mod liveness;
 mod model;
@@ -19,10 +20,11 @@ mod watches;
 pub use liveness::recovery_bound;
 pub use violation::{Guarantee, Violation};
 
+use crate::{client, zab};
 use crate::api::{ClientPacket, Op, ServerPacket};
-use crate::base::{Epoch, Host, ServerId};
-use crate::check::clients::Ledger;
+use crate::base::{ClientId, Epoch, Host, ServerId, Socket};
 use crate::check::history::{History, Point};
+use crate::check::ledgers::Ledgers;
 use crate::check::links::Dialogue;
 use crate::check::recipes::Claims;
 use crate::check::replication::Standing;
@@ -30,7 +32,6 @@ use crate::check::violation::Findings;
 use crate::client::Caller;
 use crate::server::Config;
 use crate::sim::{Effect, Fact, Input, Machine, Message, Timer, World};
-use crate::{client, zab};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checker {
@@ -46,7 +47,7 @@ pub struct Checker {
     servers: Vec<Standing>,
     /// By learner.
     dialogues: Vec<Dialogue>,
-    clients: Vec<Ledger>,
+    clients: Ledgers,
     recipes: Claims,
     /// Kept only once something has broken, to find two that contradict each other.
     recent_reads: Vec<proof::AnsweredRead>,
@@ -66,7 +67,7 @@ impl Checker {
             claims: Vec::new(),
             servers: config.zab.servers().map(|_| Standing::default()).collect(),
             dialogues: config.zab.servers().map(|_| Dialogue::default()).collect(),
-            clients: Vec::new(),
+            clients: Ledgers::default(),
             recipes: Claims::default(),
             recent_reads: Vec::new(),
             audited: Point::default(),
@@ -81,10 +82,10 @@ impl Checker {
     pub fn on_input(&mut self, machine: &Machine, input: &Input) {
         match (machine.host, input) {
             (Host::Client(client), Input::Received(socket, Message::ToClient(packet))) => {
-                self.on_answer(client, *socket, packet)
+                self.on_answer(self.clients.party(client, *socket), *socket, packet)
             }
             (Host::Client(client), Input::Timeout(Timer::Client(client::Timer::Cleanup))) => {
-                self.on_connection_lost(client)
+                self.clients[client.into()].on_connection_lost()
             }
             (Host::Server(server), Input::Received(socket, Message::ToServer(packet))) => match packet {
                 ClientPacket::SetWatches { last_zxid_seen, watches } => {
@@ -110,26 +111,34 @@ impl Checker {
             (Host::Server(server), Effect::Send(socket, Message::ToClient(ServerPacket::WatchesSet { zxid }))) => {
                 self.on_watches_restored(server, *socket, *zxid);
             }
-            (Host::Client(client), Effect::Send(_, Message::ToServer(ClientPacket::SetWatches { .. }))) => {
-                self.clients[client.index()].expected.batches_underway += 1;
-            }
             (Host::Server(server), Effect::Report(Fact::Zab(fact))) => self.on_zab_fact(&world.machines, server, fact),
-            (Host::Client(client), Effect::Send(_, Message::ToServer(ClientPacket::Request { xid, op }))) => {
-                let shell = world.machine(client).shell();
-                let is_typed = shell.and_then(|shell| shell.client().caller_of(*xid)) == Some(Caller::DEFAULT);
-                self.on_request(client, *xid, op, is_typed, world.now);
-            }
-            (
-                Host::Client(client),
-                Effect::Send(_, Message::ToServer(ClientPacket::Auth { scheme, credentials: Some(credentials) })),
-            ) if &**scheme == "digest" => self.on_digest(client, credentials),
+            (Host::Client(client), Effect::Send(socket, Message::ToServer(packet))) => self.on_sent(world, client, *socket, packet),
+            (Host::Client(_), Effect::Close(socket)) => self.clients.close(*socket),
             (Host::Client(client), Effect::Report(Fact::Client(client::Fact::Created { .. }))) => {
                 self.on_new_handle(client)
             }
             (Host::Client(client), Effect::Report(Fact::Client(client::Fact::WatchesRemoved { path }))) => {
-                self.clients[client.index()].expected.on_removal(path)
+                self.clients[client.into()].expected.on_removal(path)
             }
             (Host::Client(client), Effect::Report(fact)) => self.on_recipe_fact(client, fact),
+            _ => {}
+        }
+    }
+
+    fn on_sent(&mut self, world: &World, client: ClientId, socket: Socket, packet: &ClientPacket) {
+        let party = self.clients.party(client, socket);
+        match packet {
+            &ClientPacket::Connect { session, last_zxid_seen, is_local: true, .. } => {
+                self.on_real_connect(client, socket, session, last_zxid_seen);
+            }
+            ClientPacket::SetWatches { .. } => self.clients[party].expected.batches_underway += 1,
+            ClientPacket::Request { xid, op } => {
+                let caller = world.machine(client).shell().and_then(|shell| shell.client().caller_of(*xid));
+                self.on_request(party, *xid, op, caller == Some(Caller::DEFAULT), world.now);
+            }
+            ClientPacket::Auth { scheme, credentials: Some(credentials) } if &**scheme == "digest" => {
+                self.on_digest(party, credentials);
+            }
             _ => {}
         }
     }

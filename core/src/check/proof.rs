@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use crate::api::{Op, Outcome, Read, Response};
-use crate::base::{ClientId, SessionId, sort};
-use crate::check::history::Point;
+use crate::base::{SessionId, sort};
 use crate::check::{Checker, Guarantee, Violation};
+use crate::check::history::Point;
+use crate::check::ledgers::Party;
 use crate::tree::Data;
 
 const READS_REMEMBERED: usize = 64;
@@ -13,7 +14,7 @@ const READS_REMEMBERED: usize = 64;
 /// One answer to a read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct AnsweredRead {
-    pub client: ClientId,
+    pub client: Party,
     pub op: Rc<Op>,
     pub point: Point,
     pub gist: Gist,
@@ -22,16 +23,16 @@ pub struct AnsweredRead {
 
 impl Checker {
     pub(super) fn look_for_proof(&mut self, read: &Read, session: SessionId, new: AnsweredRead, is_rolled_back: bool) {
-        let (history, who) = (&self.history, &self.clients[new.client.index()].who);
+        let (history, who) = (&self.history, &self.clients[new.client].who);
         let gist_at = |point| gist(&history.at(point).model.read(read, session, who));
-        let mut prove = |guarantee, other: ClientId, point| {
+        let mut prove = |guarantee, other: Party, point| {
             let violation = Violation::new(guarantee, new.client, Some(other), history.zxid(point));
             self.findings.add(Violation { path: new.op.path().cloned(), visible: true, ..violation });
         };
 
         // An acknowledged write that would have changed this answer, and is missing from it. Another
         // client's is proof only if this client has itself written since: a mere lag would explain the rest.
-        let ledger = &self.clients[new.client.index()];
+        let ledger = &self.clients[new.client];
         let mut write = self.acknowledged;
         while !history.leads_to(write, new.point) {
             if let Some(writer) = history

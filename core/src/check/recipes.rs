@@ -88,7 +88,7 @@ impl Checker {
         let is_alive =
             |holder: &Holder| holder.session.is_some_and(|session| committed.model.sessions.contains(&session));
         let new =
-            Holder { guarantee, client, session: self.clients[client.index()].session, path: path.clone(), is_naive };
+            Holder { guarantee, client, session: self.clients[client.into()].session, path: path.clone(), is_naive };
         holders.retain(is_alive);
         if let Some(rival) =
             holders.iter().find(|old| (old.guarantee, &old.path) == (guarantee, path) && is_alive(&new))

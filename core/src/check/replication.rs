@@ -22,6 +22,12 @@ pub struct Standing {
     epochs: (Epoch, Epoch),
 }
 
+impl Standing {
+    pub fn is_serving(&self) -> bool {
+        self.lineage.is_some()
+    }
+}
+
 impl Checker {
     /// Called after each of a server's turns, and its effects.
     pub fn check_deliveries(&mut self, id: ServerId, machine: &Machine) {

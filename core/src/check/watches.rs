@@ -6,10 +6,11 @@ use std::collections::VecDeque;
 use rpds::RedBlackTreeMap;
 
 use crate::api::{Code, EventType, Outcome, Read, WatchKind, WatcherType};
-use crate::base::{ClientId, ServerId, Socket, Zxid};
-use crate::check::clients::{Ledger, ledger_on};
-use crate::check::history::{History, Point};
+use crate::base::{ServerId, Socket, Zxid};
 use crate::check::{Checker, Guarantee};
+use crate::check::clients::Ledger;
+use crate::check::history::{History, Point};
+use crate::check::ledgers::Party;
 use crate::tree::Path;
 
 type Watch = (WatchKind, Path);
@@ -35,8 +36,8 @@ pub struct ExpectedWatches {
 }
 
 impl Checker {
-    pub(super) fn on_notification(&mut self, client: ClientId, server: ServerId, kind: EventType, path: &Path) {
-        let expected = &mut self.clients[client.index()].expected;
+    pub(super) fn on_notification(&mut self, client: Party, server: ServerId, kind: EventType, path: &Path) {
+        let expected = &mut self.clients[client].expected;
         expected.follow(&self.history, self.servers[server.index()].delivered);
         let take = |events: &mut Vec<(EventType, Path)>| {
             events.iter().position(|due| (due.0, &due.1) == (kind, path)).map(|place| events.remove(place))
@@ -48,8 +49,8 @@ impl Checker {
         self.findings.require(taken.is_some(), Guarantee::WatchOrder, client.into(), Some(server.into()), zxid);
     }
 
-    pub(super) fn check_events_came_first(&mut self, client: ClientId, server: ServerId, reply: Point) {
-        let expected = &mut self.clients[client.index()].expected;
+    pub(super) fn check_events_came_first(&mut self, client: Party, server: ServerId, reply: Point) {
+        let expected = &mut self.clients[client].expected;
         // To place an optional event, `follow` may have gone past this write. What it found there comes later.
         if self.history.after(reply, expected.reached).is_some() {
             return;
@@ -63,7 +64,7 @@ impl Checker {
     }
 
     pub(super) fn on_watches_brought(&mut self, server: ServerId, socket: Socket, seen: Zxid, watches: &[Watch]) {
-        let Some(Ledger { expected, .. }) = ledger_on(&mut self.clients, socket) else { return };
+        let Some(Ledger { expected, .. }) = self.clients.on_socket(socket) else { return };
         expected.unrestored.push_back((seen, watches.to_vec()));
         expected.brought.extend_from_slice(watches);
         expected.batches_underway -= 1;
@@ -76,7 +77,7 @@ impl Checker {
 
     /// The server has served the oldest SetWatches, from its tree as of `zxid`.
     pub(super) fn on_watches_restored(&mut self, server: ServerId, socket: Socket, zxid: Zxid) {
-        let Some(Ledger { expected, .. }) = ledger_on(&mut self.clients, socket) else { return };
+        let Some(Ledger { expected, .. }) = self.clients.on_socket(socket) else { return };
         let Some((seen, watches)) = expected.unrestored.pop_front() else { return };
         let delivered = self.servers[server.index()].delivered;
         let Some(point) = self.history.find(zxid, |point| self.history.leads_to(delivered, point)) else { return };
@@ -101,6 +102,10 @@ impl Checker {
 impl ExpectedWatches {
     pub fn on_connected(&mut self) {
         *self = Self { unheard: std::mem::take(&mut self.unheard), ..Self::default() };
+    }
+
+    pub fn oldest_needed(&self) -> Option<Point> {
+        self.armed.iter().any(|armed| !armed.is_empty()).then_some(self.reached)
     }
 
     pub fn on_removal(&mut self, path: &Path) {
@@ -156,7 +161,7 @@ impl ExpectedWatches {
     }
 
     /// Goes on towards `end`, as far as the first transaction that must fire a watch.
-    fn follow(&mut self, history: &History, end: Point) {
+    pub fn follow(&mut self, history: &History, end: Point) {
         while self.due.is_empty()
             && self.armed.iter().any(|armed| !armed.is_empty())
             && let Some(next) = history.after(self.reached, end)

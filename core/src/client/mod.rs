@@ -180,7 +180,7 @@ impl Client {
                     out.report(Fact::Resuming { server: self.server() });
                 }
                 let Self { last_zxid_seen, timeout, session, .. } = *self;
-                out.send(socket, ClientPacket::Connect { last_zxid_seen, timeout, session });
+                out.send(socket, ClientPacket::Connect { last_zxid_seen, timeout, session, is_local: false });
             }
             Input::Packet(_, packet) if packet.size() > self.max_buffer => {
                 self.break_link(Cause::TooLarge(packet.size()), out);
@@ -220,7 +220,7 @@ impl Client {
                 self.last_zxid_seen = self.last_zxid_seen.max(zxid);
                 self.on_reply(*outcome, out);
             }
-            ServerPacket::WatchesSet { zxid } => self.last_zxid_seen = self.last_zxid_seen.max(zxid),
+            ServerPacket::WatchesSet { zxid } | ServerPacket::Answer { zxid, .. } => self.last_zxid_seen = self.last_zxid_seen.max(zxid),
             ServerPacket::Notification(kind, path) => {
                 let is_persistent =
                     self.watches.iter().any(|watch| watch.0.is_persistent() && path.is_within(&watch.1));
@@ -229,7 +229,7 @@ impl Client {
                     self.callbacks.push_back((watcher, Callback::Event(WatchedEvent::Node(kind, path.clone()))));
                 }
             }
-            ServerPacket::Ping => {}
+            ServerPacket::Authenticated | ServerPacket::Ping => {}
         }
         if self.is_alive() {
             self.last_heard = out.now;

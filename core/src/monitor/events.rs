@@ -20,6 +20,7 @@ pub fn event_of(fact: Fact, actor: Option<Host>, world: &World) -> Option<Event>
         Fact::Lock(fact) => Event::Lock(fact),
         Fact::Recipe(fact) => Event::Recipe(fact),
         Fact::Shell(fact) => Event::Client(of_shell(fact)),
+        Fact::Outgoing(_) => return None,
     })
 }
 

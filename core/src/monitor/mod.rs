@@ -18,11 +18,10 @@ pub use recipes::{RecipeRecords, Record};
 
 use crate::base::{Host, ServerSet, SessionId};
 use crate::check::Checker;
-use crate::client::Client;
 use crate::event::{Election, Event};
 use crate::monitor::recorder::Recorder;
 use crate::server::Config;
-use crate::sim::World;
+use crate::sim::{Outgoing, World};
 use crate::tree::DataTree;
 
 /// A simulated world at one moment, with all that has been seen of it. Cloning it saves the moment.
@@ -48,6 +47,8 @@ pub struct Seen {
     pub messages_delivered: u64,
     /// In all the lists of children that servers have sent.
     pub names_listed: u64,
+    /// For real clients. In a replay there are none, and nothing is kept.
+    pub outgoing: Option<Vec<Outgoing>>,
 }
 
 impl Deref for Monitored {
@@ -70,6 +71,7 @@ impl Monitored {
             last_arrived: None,
             messages_delivered: 0,
             names_listed: 0,
+            outgoing: None,
         };
         let mut first = Vec::new();
         let sim = World::boot(config, seed, offline, &mut Recorder::new(&mut seen, &mut first));
@@ -81,6 +83,11 @@ impl Monitored {
     /// Lets `change` act on the world, and adds what happens to `notes`.
     pub(crate) fn act<T>(&mut self, notes: &mut Vec<Note>, change: impl FnOnce(&mut World, &mut Recorder) -> T) -> T {
         change(&mut self.sim, &mut Recorder::new(&mut self.seen, notes))
+    }
+
+    pub(crate) fn add_stand_in(&mut self) {
+        self.sim.add_stand_in();
+        self.seen.hosts.push(HostRecord::default());
     }
 
     pub(crate) fn step(&mut self, notes: &mut Vec<Note>) {
@@ -113,8 +120,8 @@ impl Monitored {
         running.max_by_key(|&(delivered, _)| delivered).map(|(_, server)| server.tree())
     }
 
-    /// Whether the ensemble has ended the client's session, whatever the client believes.
-    pub(crate) fn has_lost_session(&self, client: &Client) -> bool {
-        client.session.is_some_and(|session| self.seen.sessions_ended.contains(&session))
+    /// Whether the ensemble has ended this session, whatever its client believes.
+    pub(crate) fn has_lost_session(&self, session: Option<SessionId>) -> bool {
+        session.is_some_and(|session| self.seen.sessions_ended.contains(&session))
     }
 }

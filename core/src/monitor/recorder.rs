@@ -39,7 +39,8 @@ impl Monitor for Recorder<'_> {
         seen.latest.logged = matches!(input, Input::Flushed(DiskWrite::Append(_)));
         self.remark =
             remarks::on_input(world, host, input).map(|remark| (remark, self.notes.len(), world.packets_sent));
-        if input.size() <= world.config.max_buffer {
+        // What is too large for a real client is for that client to say.
+        if input.size() <= world.config.max_buffer || machine.stand_in().is_some() {
             seen.checker.on_input(machine, input);
             seen.latest.deeds.extend(Deed::of_input(input, machine));
         }
@@ -65,6 +66,12 @@ impl Monitor for Recorder<'_> {
     }
 
     fn on_fact(&mut self, world: &World, actor: Option<Host>, fact: Fact) {
+        if let Fact::Outgoing(outgoing) = fact {
+            if let Some(kept) = &mut self.seen.outgoing {
+ kept.push(outgoing);
+ }
+ return;
+        }
         let mut remark = None;
         if let Some(host) = actor {
             let record = &mut self.seen.hosts[world.index(host)];
@@ -141,7 +148,7 @@ impl<'a> Recorder<'a> {
 
     fn track_sessions(&mut self, world: &World, fact: &Fact) {
         let (ended, held) =
-            (&mut self.seen.sessions_ended, || world.clients().filter_map(|(.., it)| it.client().session));
+            (&mut self.seen.sessions_ended, || world.client_machines().filter_map(|(_, it)| it.belief()?.0));
         match fact {
             Fact::Zab(zab::Fact::Committed { txn, .. }) if txn.body == TxnBody::CloseSession => {
                 if ended.len() == SESSIONS_REMEMBERED {

@@ -15,6 +15,8 @@ pub struct Cast {
     pub names: Vec<Rc<str>>,
     pub crashed: Vec<ClientId>,
     pub closed: Vec<ClientId>,
+    /// Those that stand in for real clients.
+    pub outside: Vec<ClientId>,
 }
 
 impl Cast {

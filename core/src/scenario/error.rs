@@ -58,6 +58,8 @@ pub enum Problem {
     NameTaken(String),
     #[error("the client `{0}` has crashed; declare a new one with `client`")]
     ClientCrashed(String),
+    #[error("`{0}` is a real client, which runs elsewhere; stop it there, or use `pause {0}` or a partition")]
+    RealClient(String),
     #[error("`{0}` is named twice")]
     NamedTwice(String),
     #[error("`{0}` must come before all statements but servers, observers, offline, seed, config and break")]

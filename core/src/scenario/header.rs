@@ -17,6 +17,7 @@ const SETTINGS: &[&str] = &[
     "snapCount",
     "commitLogCount",
     "jute.maxbuffer",
+    "latency",
 ];
 
 pub fn is_setting(word: &str) -> bool {
@@ -53,6 +54,7 @@ pub fn configure(config: &mut Config, words: &mut Words, advice: &mut Vec<Advice
             "leaderServes" => {
                 config.leader_serves = words::keyword(Term::Value, &value, &["yes", "no"], |name| name)? == "yes"
             }
+            "latency" => config.has_latency = words::keyword(Term::Value, &value, &["yes", "no"], |name| name)? == "yes",
             "snapCount" => config.zab.snap_count = count(1)?,
             "jute.maxbuffer" => config.max_buffer = count(1_024)? as usize,
             _ => {

@@ -45,6 +45,10 @@ pub fn perform(
             let groups = groups.iter().map(|group| hosts(group, world)).collect::<Result<_, _>>()?;
             world.act(notes, |world, monitor| world.partition(groups, monitor));
         }
+        Statement::Outside => world.add_stand_in(),
+        Statement::Sent(client, connection, incoming) => {
+            world.act(notes, |world, monitor| world.pass_in(*client, *connection, incoming.clone(), monitor));
+        }
         Statement::Heal => world.act(notes, |world, monitor| world.heal(monitor)),
         &Statement::Link { change, from, to } => {
             let (from, to) = (from.resolve(world)?, to.map(|to| to.resolve(world)).transpose()?);

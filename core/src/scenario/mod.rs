@@ -20,6 +20,8 @@ mod probe;
 mod report;
 mod run;
 mod script;
+#[doc(hidden)]
+pub mod served;
 mod term;
 mod vocabulary;
 mod words;

@@ -143,6 +143,13 @@ impl Parser {
         })
     }
 
+    /// Reads a line for a run that never ends, and so keeps none and has no limits in all.
+    pub fn read_alone(&mut self, scenario: &mut Scenario, text: &str) -> Result<Vec<Placed>, Error> {
+        (self.repeats, self.waited, scenario.lines, scenario.statements) = Default::default();
+        self.advice.clear();
+        self.extend(scenario, text).map(|()| std::mem::take(&mut scenario.statements))
+    }
+
     /// Nothing is left of a line that is refused, but its number.
     fn extend_by(
         &mut self,
@@ -215,6 +222,13 @@ impl Parser {
         }
         let mut words = Words::split(code, &mut self.advice)?;
         let verb = words.need(Term::Statement)?;
+        // The same goes for this, which `zooscope serve` writes.
+        if verb == "outside" && times.is_none() {
+            words.form = "outside NAME";
+            let client = self.cast.declare(&words.need(Term::Name)?)?;
+            self.cast.outside.push(client);
+            return words.finish().and_then(|()| self.place(code, 1, Statement::Outside));
+        }
         words.form = words::keyword(Term::Statement, &verb, FORMS, |form| first_word(form).0)
             .map_err(|unknown| self.explain(&verb, unknown))?;
         let verb = first_word(words.form).0;
@@ -283,6 +297,10 @@ impl Parser {
             return Err(Problem::ClientCrashed(name.to_string()));
         }
         let mut words = Words::split(text, &mut self.advice)?;
+        if self.cast.outside.contains(&client) {
+            let (connection, incoming) = commands::packets::parse(words, &self.cast)?;
+            return self.place(&format!("{name}> {text}"), times, Statement::Sent(client, connection, incoming));
+        }
         let background = words.take_ampersand();
         // A bare prompt, as at the end of a pasted session, does nothing in zkCli either.
         let Some((text, comment)) = words.rest.back().map(|word| text.split_at(word.end)) else { return Ok(()) };
@@ -387,6 +405,9 @@ impl Parser {
         }
         for target in &targets {
             if let (Process::Crash, &Target::Host(Host::Client(client))) = (change, target) {
+                if self.cast.outside.contains(&client) {
+                    return Err(Problem::RealClient(self.cast.names[client.index()].to_string()));
+                }
                 self.cast.crashed.push(client);
             }
         }

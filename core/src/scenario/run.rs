@@ -284,6 +284,7 @@ impl Run {
             _ => {
                 let answers = instant::perform(placed, &scenario, &mut self.world, &mut out.notes)?;
                 self.answer(answers, &mut out.transcript);
+                self.news.resize(self.world.client_machines().count(), News::default());
                 Activity::Ready
             }
         };

@@ -9,9 +9,9 @@ use crate::scenario::detail::Detail;
 use crate::scenario::error::Hint;
 use crate::server::{Config, Rule};
 use crate::shell::Command;
-use crate::sim::{MessageKind, TimerKind};
+use crate::sim::{Incoming, MessageKind, TimerKind};
 use crate::tree::Path;
-use crate::zab::{self, SyncMode};
+use crate::zab::{SyncMode, self};
 
 /// A parsed scenario. Its run depends on nothing else.
 #[derive(Clone, Debug, Default)]
@@ -78,6 +78,10 @@ pub enum Statement {
         command: Rc<Command>,
         background: bool,
     },
+    /// Declares the stand-in for a real client.
+    Outside,
+    /// What that client sent, on the connection of this number.
+    Sent(ClientId, u32, Incoming),
     Process(Process, Vec<Target>),
     Partition(Vec<Vec<Target>>),
     Heal,
@@ -202,7 +206,7 @@ impl Scenario {
     }
 
     pub fn has_commands(&self) -> bool {
-        self.statements.iter().any(|placed| matches!(placed.statement, Statement::Command { .. }))
+        self.statements.iter().any(|placed| matches!(placed.statement, Statement::Command { .. } | Statement::Sent(..)))
     }
 
     pub fn has_mark(&self, name: &str) -> bool {

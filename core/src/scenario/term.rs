@@ -29,6 +29,7 @@ terms! {
     Groups = "a ", "group on each side of `|`", "`|` 两侧的分组";
     GoalKind = "a ", "kind of goal", "目标类型";
     Duration = "a ", "length of time", "时长";
+    HexNumber = "a ", "number such as 0x1f", "0x1f 这样的十六进制数";
     Message = "a ", "message", "消息";
     Mode = "a ", "mode", "模式";
     Name = "a ", "name", "名字";

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::api::Code;
-use crate::base::{ClientId, java};
+use crate::base::java;
 use crate::tree::{Acl, Grant, Id, Perms};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,8 +15,8 @@ pub struct Identities(pub Rc<[Id]>);
 
 impl Identities {
     /// Every connection is known by its address from the start.
-    pub fn of(client: ClientId) -> Self {
-        Self(Rc::from([Id::new("ip", &client.address())]))
+    pub fn of(address: &str) -> Self {
+        Self(Rc::from([Id::new("ip", address)]))
     }
 
     /// No password is wrong here: a wrong one only makes an identity that no ACL names.

@@ -15,6 +15,8 @@ pub struct Config {
     pub leader_serves: bool,
     /// `jute.maxbuffer`: the longest packet that a server or a client will read from the other.
     pub max_buffer: usize,
+    /// No setting of ZooKeeper's: whether hops and flushes take time.
+    pub has_latency: bool,
     /// With [`Rule::LastZxidSeen`] broken.
     pub admits_clients_ahead: bool,
 }
@@ -40,6 +42,7 @@ impl Default for Config {
             max_session_timeout: None,
             leader_serves: true,
             max_buffer: MAX_BUFFER,
+            has_latency: true,
             admits_clients_ahead: false,
         }
     }

@@ -3,22 +3,21 @@
 use std::rc::Rc;
 
 use crate::api::{EventType, Op, ServerPacket, WatchKind, Write};
-use crate::base::{Duration, Host, SessionId, Socket, Zxid};
+use crate::base::{ClientId, Duration, Host, SessionId, Socket, Zxid};
+use crate::server::{Connection, Fact, Outbox, Peer, Refusal, Relay, Request, Service, refuse};
 use crate::server::auth::Identities;
 use crate::server::listing::Listing;
 use crate::server::sessions::Owner;
-use crate::server::watches::{self, Watches};
-use crate::server::{Connection, Fact, Outbox, Peer, Refusal, Relay, Request, Service, refuse};
-use crate::tree::{DataTree, Path};
+use crate::server::watches::{Watches, self};
+use crate::tree::{DataTree, Id, Path};
 
 impl Service {
     pub(super) fn on_connect(
         &mut self,
         peer: &mut Peer,
         socket: Socket,
-        seen: Zxid,
-        timeout: Duration,
-        session: Option<SessionId>,
+        identities: Identities,
+        (seen, timeout, session): (Zxid, Duration, Option<SessionId>),
         out: &mut Outbox,
     ) {
         let Host::Client(client) = socket.peer else { return };
@@ -36,7 +35,7 @@ impl Service {
         let id = session.unwrap_or(self.next_session);
         self.disconnect(id, out);
         let revalidating = session.is_some();
-        let (identities, watches, listing) = (Identities::of(client), Watches::default(), Listing::default());
+        let (watches, listing) = (Watches::default(), Listing::default());
         self.connections.push(Connection { socket, session: id, timeout, revalidating, identities, watches, listing });
 
         if !revalidating {
@@ -71,6 +70,8 @@ impl Service {
         if !accepted {
             out.send(socket, ServerPacket::AuthFailed);
             self.disconnect(session, out);
+        } else if connection.identities.0.contains(&Id::new("ip", ClientId::LOCAL_ADDRESS)) {
+            out.send(socket, ServerPacket::Authenticated);
         }
     }
 

@@ -23,14 +23,14 @@ pub use config::{Config, Rule};
 pub use fact::{Fact, Refusal};
 pub use replicated::{DiskWrite, Peer, QuorumPacket, Relay, Storage};
 
-use crate::api::{ClientPacket, Op, ServerPacket, WatchKind, Xid};
-use crate::base::{self, Duration, Host, Reports, Sends, ServerId, SessionId, Socket, Timers, Zxid};
+use crate::api::{ClientPacket, Op, Query, ServerPacket, WatchKind, Xid};
+use crate::base::{ClientId, Duration, Host, Reports, Sends, ServerId, SessionId, Socket, Timers, Zxid, self};
 use crate::server::auth::Identities;
 use crate::server::leader::LeaderService;
 use crate::server::listing::Listing;
 use crate::server::watches::Watches;
 use crate::tree::{DataTree, Path};
-use crate::zab::{self, ServerState, Upcall};
+use crate::zab::{ServerState, Upcall, self};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -106,6 +106,7 @@ struct Waiting {
 #[derive(Clone, Debug, PartialEq)]
 enum Request {
     Op(Xid, Rc<Op>),
+    Query(Query),
     SetWatches { last_zxid_seen: Zxid, watches: Vec<(WatchKind, Path)> },
     Ping,
 }
@@ -167,6 +168,10 @@ impl Server {
 }
 
 impl Service {
+    pub fn outstanding(&self) -> usize {
+        self.waiting.len()
+    }
+
     fn begin(config: Config, peer: &Peer, out: &mut Outbox) -> Self {
         // The server's id and the clock keep session ids unique without asking anyone.
         let next_session = SessionId(u64::from(peer.id().0) << 56 | (out.now.0 / 1_000) << 16);
@@ -181,14 +186,17 @@ impl Service {
                 self.forget(socket);
                 out.close(socket);
             }
-            ClientPacket::Connect { last_zxid_seen, timeout, session } => {
-                self.on_connect(peer, socket, last_zxid_seen, self.config.negotiate(timeout), session, out);
+            ClientPacket::Connect { last_zxid_seen, timeout, session, is_local } => {
+                let Host::Client(client) = socket.peer else { return };
+                let who = Identities::of(&if is_local { ClientId::LOCAL_ADDRESS.to_owned() } else { client.address() });
+                self.on_connect(peer, socket, who, (last_zxid_seen, self.config.negotiate(timeout), session), out);
             }
             ClientPacket::Auth { scheme, credentials } => self.on_auth(socket, scheme, credentials.as_deref(), out),
             ClientPacket::SetWatches { last_zxid_seen, watches } => {
                 self.on_request(peer, socket, Request::SetWatches { last_zxid_seen, watches }, out);
             }
             ClientPacket::Request { xid, op } => self.on_request(peer, socket, Request::Op(xid, op), out),
+            ClientPacket::Query(query) => self.on_request(peer, socket, Request::Query(query), out),
             ClientPacket::Ping => self.on_request(peer, socket, Request::Ping, out),
         }
     }

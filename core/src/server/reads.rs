@@ -1,6 +1,6 @@
 //! Reads. They come from this server's own tree, with no zxid and no word to the leader, so they can be stale.
 
-use crate::api::{Outcome, Read, Response};
+use crate::api::{Outcome, Query, Read, Response};
 use crate::server::Connection;
 use crate::server::auth::{Identities, user_of};
 use crate::tree::{Acl, DataTree, Grant, Id, Path, Perms};
@@ -35,6 +35,13 @@ pub fn answer(read: &Read, who: &Identities, connection: &mut Connection, tree: 
         Read::AddWatch { .. } => Response::Done,
         Read::RemoveWatches { path, which, .. } => connection.watches.remove(path, *which).map(|()| Response::Done)?,
     })
+}
+
+pub fn answer_query(query: &Query, who: &Identities, connection: &mut Connection, tree: &DataTree) -> Outcome {
+    match query {
+        Query::CheckWatches(path, which) => connection.watches.clone().remove(path, *which).map(|()| Response::Done),
+        Query::MultiRead(reads) => Ok(Response::Multi(reads.iter().map(|read| answer(read, who, connection, tree)).collect())),
+    }
 }
 
 /// A hash could be cracked at leisure, so only an administrator sees it.

@@ -157,6 +157,7 @@ impl Service {
             Request::SetWatches { last_zxid_seen, watches } => {
                 connection.restore_watches(*last_zxid_seen, watches, &database.state, out);
             }
+            Request::Query(query) => outcome = reads::answer_query(query, &waiting.identities, connection, &database.state),
             Request::Ping => {}
         }
         self.reply(peer, waiting, outcome, out);
@@ -174,6 +175,7 @@ impl Service {
                 ServerPacket::Connected { session, timeout: connection.timeout }
             }
             &Request::Op(xid, _) => ServerPacket::Reply { xid, zxid, outcome: Box::new(outcome) },
+            Request::Query(_) => ServerPacket::Answer { zxid, outcome: Box::new(outcome) },
             Request::SetWatches { .. } => ServerPacket::WatchesSet { zxid },
             Request::Ping => ServerPacket::Ping,
         };

@@ -17,7 +17,8 @@ pub struct Disk {
     pub held: bool,
     pub delay: Duration,
     pub booked: Option<Time>,
-    random: Random,
+    /// `None` if a flush takes no time.
+    random: Option<Random>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +30,7 @@ pub struct Flush {
 }
 
 impl Disk {
-    pub fn new(storage: Storage, random: Random) -> Self {
+    pub fn new(storage: Storage, random: Option<Random>) -> Self {
         let queue = VecDeque::new();
         Self { storage, queue, flush: None, held: false, delay: Duration::ZERO, booked: None, random }
     }
@@ -40,8 +41,9 @@ impl Disk {
             // Log entries that piled up share one flush.
             let appends = self.queue.iter().take(BATCH_MAX).take_while(|write| matches!(write, DiskWrite::Append(_)));
             let writes = appends.count().max(1);
+            let flush = self.random.as_mut().map_or(Duration::ZERO, |random| random.between(FLUSH_MIN, FLUSH_MAX));
             self.flush =
-                Some(Flush { began: now, due: now + self.delay + self.random.between(FLUSH_MIN, FLUSH_MAX), writes });
+                Some(Flush { began: now, due: now + self.delay + flush, writes });
         }
         self.flush.filter(|_| !self.held).map(|flush| flush.due)
     }

@@ -18,7 +18,8 @@ pub struct Link {
     pub held: bool,
     pub delay: Duration,
     pub booked: Option<Time>,
-    random: Random,
+    /// `None` if a hop takes no time.
+    random: Option<Random>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,8 +43,8 @@ pub enum Payload {
 }
 
 impl Link {
-    pub fn new(from: Host, to: Host, seed: u64) -> Self {
-        let random = Random::new(seed, Stream::Link(from, to));
+    pub fn new(from: Host, to: Host, seed: u64, has_latency: bool) -> Self {
+        let random = has_latency.then(|| Random::new(seed, Stream::Link(from, to)));
         Self {
             from,
             to,
@@ -65,14 +66,18 @@ impl Link {
     }
 
     pub fn push(&mut self, socket: u32, port: Port, payload: Payload, now: Time, serial: u64) {
-        let due = now + self.delay + self.random.between(HOP_MIN, HOP_MAX);
+        let due = now + self.delay + self.hop();
         let due = self.packets.back().map_or(due, |ahead| ahead.due.max(due));
         self.packets.push_back(Packet { socket, port, payload, sent: now, due, serial });
     }
 
+    fn hop(&mut self) -> Duration {
+        self.random.as_mut().map_or(Duration::ZERO, |random| random.between(HOP_MIN, HOP_MAX))
+    }
+
     /// Packets that were stalled halfway travel the other half.
     pub fn get_moving(&mut self, now: Time) {
-        let half = self.random.between(HOP_MIN, HOP_MAX) / 2;
+        let half = self.hop() / 2;
         for packet in self.packets.iter_mut().filter(|packet| packet.due < now + half) {
             (packet.sent, packet.due) = (Time(now.0.saturating_sub(half.0)), now + half);
         }

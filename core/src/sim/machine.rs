@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use crate::base::{Host, Random, Socket, Stream, Time};
-use crate::server::{Server, Storage};
+use crate::api::KeeperState;
+use crate::base::{Host, Random, SessionId, Socket, Stream, Time};
+use crate::server::{Config, Server};
 use crate::shell::Shell;
+use crate::sim::{Input, StandIn, Timer};
 use crate::sim::disk::Disk;
-use crate::sim::{Input, Timer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
@@ -40,6 +41,7 @@ pub enum Power {
 pub enum Program {
     Server(Box<Server>),
     Shell(Box<Shell>),
+    StandIn(Box<StandIn>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +52,7 @@ pub struct Running {
 }
 
 impl Machine {
-    pub fn new(host: Host, storage: Storage, seed: u64) -> Self {
+    pub fn new(host: Host, config: &Config, seed: u64) -> Self {
         Self {
             host,
             power: Power::Down,
@@ -58,7 +60,7 @@ impl Machine {
             inbox: VecDeque::new(),
             timers: Vec::new(),
             sockets: Vec::new(),
-            disk: Disk::new(storage, Random::new(seed, Stream::Disk(host))),
+            disk: Disk::new(config.new_storage(), config.has_latency.then(|| Random::new(seed, Stream::Disk(host)))),
             random: Random::new(seed, Stream::Process(host)),
             routes: Vec::new(),
             booked: None,
@@ -77,6 +79,19 @@ impl Machine {
             Some(Program::Shell(shell)) => Some(shell),
             _ => None,
         }
+    }
+
+    pub fn stand_in(&self) -> Option<&StandIn> {
+        match &self.program {
+            Some(Program::StandIn(stand_in)) => Some(stand_in),
+            _ => None,
+        }
+    }
+
+    /// A client's session and the state of its connection, as it believes them to be.
+    pub fn belief(&self) -> Option<(Option<SessionId>, KeeperState)> {
+        let simulated = self.shell().map(|shell| (shell.client().session, shell.client().state));
+        simulated.or_else(|| self.stand_in().map(|stand_in| (stand_in.session, stand_in.state)))
     }
 
     pub fn due(&self, now: Time) -> Option<Time> {
@@ -114,7 +129,7 @@ impl Machine {
             Input::Accepted(socket) | Input::Connected(socket) | Input::Received(socket, _) => {
                 self.sockets.iter().any(|open| open.id == socket.id)
             }
-            Input::Timeout(_) | Input::Flushed(_) | Input::Stored(_) | Input::Typed(_) => true,
+            Input::Timeout(_) | Input::Flushed(_) | Input::Stored(_) | Input::Typed(_) | Input::Outside(..) => true,
         }
     }
 }

@@ -12,6 +12,7 @@ mod machine;
 mod names;
 mod network;
 mod scene;
+mod stand_in;
 mod store;
 mod turn;
 
@@ -22,6 +23,7 @@ pub use link::{Link, Packet, Payload};
 pub use machine::{Machine, Power, Program};
 pub use names::{MessageKind, TimerKind};
 pub use scene::Scene;
+pub use stand_in::{Incoming, Outgoing, StandIn, describe};
 
 use crate::base::{ClientId, Duration, Host, ServerId, ServerSet, Time};
 use crate::client::Client;
@@ -74,7 +76,7 @@ impl World {
             now: Time(0),
             config,
             seed,
-            machines: config.zab.servers().map(|id| Machine::new(id.into(), config.new_storage(), seed)).collect(),
+            machines: config.zab.servers().map(|id| Machine::new(id.into(), &config, seed)).collect(),
             links: Vec::new(),
             store: Store::default(),
             agenda: Agenda::default(),
@@ -106,9 +108,14 @@ impl World {
         &self.machines[self.index(host.into())]
     }
 
+    /// Simulated or real.
+    pub(crate) fn client_machines(&self) -> impl Iterator<Item = (ClientId, &Machine)> {
+        (0..).map(ClientId).zip(&self.machines[self.config.zab.size().into()..])
+    }
+
+    /// The simulated ones.
     pub(crate) fn clients(&self) -> impl Iterator<Item = (ClientId, &Machine, &Shell)> {
-        let machines = self.machines.iter().filter_map(|machine| Some((machine, machine.shell()?)));
-        machines.enumerate().map(|(index, (machine, shell))| (ClientId(index as u8), machine, shell))
+        self.client_machines().filter_map(|(id, machine)| Some((id, machine, machine.shell()?)))
     }
 
     /// The established leader with the highest epoch. A deposed one may not know it yet.
@@ -160,8 +167,8 @@ impl World {
         settings: Option<Settings>,
         monitor: &mut impl Monitor,
     ) {
-        let id = ClientId(self.clients().count() as u8);
-        let mut machine = Machine::new(id.into(), self.config.new_storage(), self.seed);
+        let id = ClientId(self.client_machines().count() as u8);
+        let mut machine = Machine::new(id.into(), &self.config, self.seed);
         if servers.is_empty() {
             servers.extend(self.servers());
             machine.random.shuffle(&mut servers);
@@ -174,6 +181,15 @@ impl World {
             let curator = Curator::new(Client::new(servers, timeout, max_buffer, out), settings);
             *program = Some(Program::Shell(Box::new(Shell::new(curator, &id.address()))));
         });
+    }
+
+    pub(crate) fn add_stand_in(&mut self) {
+        let machine = Machine::new(ClientId(self.client_machines().count() as u8).into(), &self.config, self.seed);
+        self.machines.push(Machine { power: Power::Up, program: Some(Program::StandIn(Box::new(StandIn::new()))), ..machine });
+    }
+
+    pub(crate) fn pass_in(&mut self, client: ClientId, number: u32, incoming: Incoming, monitor: &mut impl Monitor) {
+        self.offer(self.index(client.into()), Input::Outside(number, Box::new(incoming)), monitor);
     }
 
     /// Returns the id that the command's `Finished` fact will have.

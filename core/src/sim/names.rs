@@ -82,7 +82,7 @@ impl Message {
             Self::ToServer(ClientPacket::Connect { .. }) => Kind::Connect,
             Self::ToServer(ClientPacket::Auth { .. }) => Kind::Auth,
             Self::ToServer(ClientPacket::SetWatches { .. }) => Kind::SetWatches,
-            Self::ToServer(ClientPacket::Request { .. }) => Kind::Request,
+            Self::ToServer(ClientPacket::Request { .. } | ClientPacket::Query(_)) => Kind::Request,
             Self::ToServer(ClientPacket::Ping) | Self::ToClient(ServerPacket::Ping) => Kind::Ping,
             Self::ToClient(ServerPacket::Notification(..)) => Kind::Event,
             Self::ToClient(_) => Kind::Reply,

@@ -13,7 +13,7 @@ impl World {
             routes.resize(target + 1, None);
         }
         usize::from(*routes[target].get_or_insert_with(|| {
-            self.links.push(Link::new(from, to, self.seed));
+            self.links.push(Link::new(from, to, self.seed, self.config.has_latency));
             self.links.len() as u16 - 1
         }))
     }

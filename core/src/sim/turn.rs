@@ -41,6 +41,7 @@ impl World {
                 input.for_server().into_iter().for_each(|it| server.step(it, storage, out))
             }
             Some(Program::Shell(shell)) => input.for_shell().into_iter().for_each(|it| shell.step(it, out)),
+            Some(Program::StandIn(stand_in)) => stand_in.step(input, out),
             None => {}
         });
     }

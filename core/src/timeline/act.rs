@@ -32,6 +32,18 @@ impl Timeline {
         Ok(hints.map(|hint| Hint { line: hint.line - offset, ..hint.clone() }).collect())
     }
 
+    /// Goes on with a scenario that is this one with more lines. Nothing may have been explored past the last statement.
+    #[doc(hidden)]
+    pub fn extend(&mut self, longer: Scenario) {
+        if longer.statements.len() > self.head.scenario.statements.len() {
+            self.end = None;
+        }
+        let scenario = Rc::new(longer);
+        self.names.rename(&scenario.clients);
+        self.checkpoints.extend(&scenario);
+        (self.head.scenario, self.shown.scenario) = (scenario.clone(), scenario);
+    }
+
     /// The moment shown, to try lines on.
     pub(crate) fn live(&self) -> Result<Live, Error> {
         Live::resume(&self.shown.cut(self.time), self.checkpoint_of_cut().clone())

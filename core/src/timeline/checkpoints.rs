@@ -39,6 +39,10 @@ impl Checkpoints {
         &self.runs[self.runs.partition_point(is_early_enough).saturating_sub(1)]
     }
 
+    pub fn extend(&mut self, longer: &Rc<Scenario>) {
+        self.runs.iter_mut().for_each(|run| run.scenario = longer.clone());
+    }
+
     /// Forgets those after `advance`, and makes the rest moments of a scenario that was cut from theirs.
     pub fn follow_cut(&mut self, advance: u64, scenario: &Rc<Scenario>) {
         self.runs.retain(|run| run.advances <= advance);

@@ -1,7 +1,7 @@
 //! The parts of [`Contents`] that come from history: the focus, and what has just gone.
 
 use crate::api::{Op, Write};
-use crate::base::{ClientId, Host};
+use crate::base::{ClientId, Host, ServerId};
 use crate::event::{Broadcast, Client, Event, Lock, Service};
 use crate::monitor::Note;
 use crate::recipes::RecipeKind;
@@ -19,9 +19,11 @@ impl Timeline {
         let world = &self.shown.world;
         let paths = pinned.or(self.shown.focus()).map_or_else(|| self.latest_paths(view), |path| vec![path.clone()]);
         let mut contents = Contents::of(world, &self.names, view, paths);
-        for (id, _, shell) in world.clients() {
+        for (id, machine) in world.client_machines() {
+            let own = machine.shell().map(|shell| shell.client().hosts.all()[0]);
+            let first = own.or_else(|| machine.stand_in()?.first_server).unwrap_or(ServerId(1));
             let console = self.console().rev().take(RECALL).filter(|note| note.actor == Some(id.into()));
-            contents.clients.push(Exchange::of(shell.client().hosts.all()[0], console));
+            contents.clients.push(Exchange::of(first, console));
         }
         contents.used_watches = self.used_watches(view, &contents);
         let queues =

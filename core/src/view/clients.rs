@@ -7,7 +7,7 @@ use crate::base::{ClientId, Duration, ServerId, SessionId, Time, Zxid};
 use crate::client::curator::ConnectionState;
 use crate::monitor::Monitored;
 use crate::shell::Shell;
-use crate::sim::{Machine, Power};
+use crate::sim::{Machine, Power, StandIn, describe};
 use crate::tree::Path;
 use crate::view::{Names, Part, Span};
 
@@ -44,13 +44,15 @@ pub struct ClientView {
 }
 
 pub(super) fn all(world: &Monitored, names: &Names) -> Vec<ClientView> {
-    world.clients().map(|(id, machine, shell)| client(world, names, id, machine, shell)).collect()
+    let of = |(id, machine): (ClientId, &Machine)| match machine.stand_in() {
+        Some(stand_in) => Some(real_client(world, names, id, machine, stand_in)),
+        None => Some(client(world, names, id, machine, machine.shell()?)),
+    };
+    world.client_machines().filter_map(of).collect()
 }
 
 fn client(world: &Monitored, names: &Names, id: ClientId, machine: &Machine, shell: &Shell) -> ClientView {
     let client = shell.client();
-    let clocks = world.leader().and_then(|leader| leader.service.as_ref()?.leader.as_ref());
-    let tracked = clocks.zip(client.session).map(|(primary, session)| primary.sessions.get(session));
     ClientView {
         id,
         name: names.of(id),
@@ -61,12 +63,8 @@ fn client(world: &Monitored, names: &Names, id: ClientId, machine: &Machine, she
         state: client.state,
         session: client.session,
         timeout: client.timeout,
-        lease: tracked.map(|tracked| match tracked {
-            Some(session) => Span { began: session.touched, due: session.deadline },
-            // It is closing: its time has run out.
-            None => Span { began: Time(0), due: Time(0) },
-        }),
-        session_ended: world.has_lost_session(client),
+        lease: lease(world, client.session),
+        session_ended: world.has_lost_session(client.session),
         awaiting: client.awaited().map(Op::name),
         commands: shell.unfinished().take(8).map(|command| command.text.to_string()).collect(),
         unanswered: shell.unfinished().count(),
@@ -76,4 +74,41 @@ fn client(world: &Monitored, names: &Names, id: ClientId, machine: &Machine, she
         last_zxid_seen: client.last_zxid_seen,
         recipes: shell.threads.iter().map(|thread| Part::of(thread, world, names)).collect(),
     }
+}
+
+/// What it believes is known only from its packets. Its watches are those that its server holds for it.
+fn real_client(world: &Monitored, names: &Names, id: ClientId, machine: &Machine, stand_in: &StandIn) -> ClientView {
+    let StandIn { server, session, state, timeout, last_zxid_seen, .. } = *stand_in;
+    let service = world.machine(server).server().and_then(|server| server.service.as_ref());
+    let connection = service.into_iter().flat_map(|it| &it.connections).find(|it| Some(it.session) == session);
+    ClientView {
+        id,
+        name: names.of(id),
+        power: machine.power,
+        home: server,
+        server,
+        connected: state == KeeperState::SyncConnected,
+        state,
+        session,
+        timeout,
+        lease: lease(world, session),
+        session_ended: world.has_lost_session(session),
+        awaiting: stand_in.requests().next().map(Op::name),
+        commands: stand_in.requests().take(8).map(|op| describe(op).to_string()).collect(),
+        unanswered: stand_in.requests().count(),
+        watching: connection.into_iter().flat_map(|it| it.watches.iter()).map(|(path, _)| path.clone()).collect(),
+        connection_state: None,
+        namespace: None,
+        last_zxid_seen,
+        recipes: Vec::new(),
+    }
+}
+
+fn lease(world: &Monitored, session: Option<SessionId>) -> Option<Span> {
+    let clocks = &world.leader()?.service.as_ref()?.leader.as_ref()?.sessions;
+    Some(match clocks.get(session?) {
+        Some(session) => Span { began: session.touched, due: session.deadline },
+        // It is closing: its time has run out.
+        None => Span { began: Time(0), due: Time(0) },
+    })
 }

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 
-use crate::api::{CreateMode, Op, Write};
+use crate::api::{CreateMode, Op, Read, Write};
 use crate::base::Duration;
 use crate::client::curator::Call;
 use crate::recipes::{Scope, StartMode, Style};
 use crate::scenario::limits;
+use crate::scenario::commands::call::WATCHER_TYPES;
 use crate::shell::{Action, Command, Request};
 use crate::tree::{Acl, Data, Grant, Lifetime, Path};
 
@@ -71,17 +72,17 @@ fn call_line(call: &Call, background: bool) -> String {
     format!("call {}{options}", op_words(&call.op))
 }
 
-fn op_words(op: &Op) -> String {
+pub fn op_words(op: &Op) -> String {
     let mut words = vec![op.name().to_owned()];
     words.extend(op.path().map(|path| word(path.as_str())));
     let data_word = |data: &Data| data.as_ref().map(|data| format!("data={}", word(data)));
     let version_word = |version: &Option<i32>| version.map(|version| format!("version={version}"));
+    let grant = |it: &Grant| format!("{}:{}:{}", word(&*it.id.scheme), word(&*it.id.id), it.perms.0);
+    let acl_word = |acl: &Acl| (*acl != Acl::default()).then(|| format!("acl={}", Vec::from_iter(acl.0.iter().map(grant)).join(",")));
     match op {
         Op::Write(Write::Create { data, acl, mode, .. }) => {
-            let grant = |it: &Grant| format!("{}:{}:{}", word(&*it.id.scheme), word(&*it.id.id), it.perms.0);
-            let grants: Vec<String> = acl.0.iter().map(grant).collect();
             words.extend(data_word(data));
-            words.extend((*acl != Acl::default()).then(|| format!("acl={}", grants.join(","))));
+            words.extend(acl_word(acl));
             words.extend(match mode.lifetime {
                 Lifetime::Persistent => None,
                 Lifetime::Ephemeral => Some("ephemeral".to_owned()),
@@ -97,13 +98,21 @@ fn op_words(op: &Op) -> String {
         Op::Write(Write::Multi(writes)) if !writes.is_empty() => {
             words.push(writes.iter().map(|write| op_words(&Op::Write(write.clone()))).collect::<Vec<_>>().join(" ; "));
         }
+        Op::Write(Write::SetAcl { acl, version, .. }) => words.extend(acl_word(acl).into_iter().chain(version_word(version))),
+        Op::Read(Read::Exists { watch: true, .. } | Read::GetData { watch: true, .. } | Read::GetChildren { watch: true, .. }) => {
+            words.push("watch".to_owned());
+        }
+        Op::Read(Read::AddWatch { recursive: true, .. }) => words.push("recursive".to_owned()),
+        Op::Read(Read::RemoveWatches { which, .. }) => {
+            words.extend(WATCHER_TYPES.iter().find(|it| it.0 == *which).map(|it| format!("type={}", it.1)));
+        }
         _ => {}
     }
     words.join(" ")
 }
 
 /// Letters of any script stay as they are.
-fn word(bytes: impl AsRef<[u8]>) -> String {
+pub fn word(bytes: impl AsRef<[u8]>) -> String {
     let mut word = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
         for letter in chunk.valid().chars() {

@@ -5,20 +5,25 @@
 
 use percent_encoding::percent_decode_str;
 
-use crate::api::{CreateMode, Read, Write};
+use crate::api::{CreateMode, Op, Read, WatcherType, Write};
 use crate::base::Duration;
 use crate::scenario::commands::{name_of, recipes, zkcli};
 use crate::scenario::error::{Advice, Problem};
 use crate::scenario::term::Term;
-use crate::scenario::words::{self, Word, Words};
+use crate::scenario::words::{Word, Words, self};
 use crate::shell::Action;
 use crate::tree::{Acl, Grant, Id, Lifetime, Path, Perms};
 
 pub const FORM: &str = "call OPERATION PATH [NAME=VALUE]";
 
-const WRITES: &[&str] = &["create", "setData", "delete", "check"];
-const OTHERS: &[&str] = &["getData", "exists", "getChildren", "multi", "closeSession", "addAuthInfo"];
-const OPTIONS: &[&str] = &["data", "acl", "version", "ephemeral", "container", "ttlMicros", "sequential"];
+const OPERATIONS: &[&str] = &[
+    "create", "setData", "setACL", "delete", "check", "multi", "closeSession", "exists", "getData", "getChildren",
+    "getAllChildrenNumber", "getEphemerals", "getACL", "whoAmI", "addWatch", "removeWatches", "sync",
+];
+const OPTIONS: &[&str] =
+    &["data", "acl", "version", "ephemeral", "container", "ttlMicros", "sequential", "watch", "recursive", "type"];
+pub const WATCHER_TYPES: &[(WatcherType, &str)] =
+    &[(WatcherType::Children, "children"), (WatcherType::Data, "data"), (WatcherType::Any, "any")];
 
 pub fn parse(mut words: Words, advice: &mut Vec<Advice>) -> Result<Action, Problem> {
     words.form = FORM;
@@ -32,34 +37,36 @@ pub fn parse(mut words: Words, advice: &mut Vec<Advice>) -> Result<Action, Probl
 }
 
 pub fn parse_operation(mut words: Words) -> Result<Action, Problem> {
-    let name = words.need(Term::Operation)?;
-    let name = words::keyword(Term::Operation, &name, &[WRITES, OTHERS].concat(), |name| name)?;
-    let mut path = || Ok::<_, Problem>(Path::parse(&text(&words.need(Term::Path)?))?);
-    let action = match name {
-        "getData" => Action::call(Read::GetData { path: path()?, watch: false }),
-        "exists" => Action::call(Read::Exists { path: path()?, watch: false }),
-        "getChildren" => Action::call(Read::GetChildren { path: path()?, watch: false }),
-        "closeSession" => Action::call(Write::CloseSession),
-        "addAuthInfo" => {
-            let scheme = text(&words.need(Term::Name)?).into();
-            Action::AddAuth { scheme, credentials: Some(text(&words.need(Term::Value)?).into()) }
-        }
-        "multi" => {
-            let mut writes = Vec::new();
-            while let Some(name) = words.next() {
-                writes.push(parse_write(words::keyword(Term::Operation, &name, WRITES, |name| name)?, &mut words)?);
-            }
-            Action::call(Write::Multi(writes.into()))
-        }
-        _ => Action::call(parse_write(name, &mut words)?),
+    let action = if words.rest.front().is_some_and(|word| word.is("addAuthInfo")) {
+        words.next();
+        let scheme = text(&words.need(Term::Name)?).into();
+        Action::AddAuth { scheme, credentials: words.next().map(|word| text(&word).into()) }
+    } else {
+        Action::call(parse_op(&mut words)?)
     };
     words.finish().map(|()| action)
 }
 
 /// Reads up to the end, or past a `;`.
-fn parse_write(name: &str, words: &mut Words) -> Result<Write, Problem> {
-    let path = text(&words.need(Term::Path)?);
+pub fn parse_op(words: &mut Words) -> Result<Op, Problem> {
+    let name = words::keyword(Term::Operation, &words.need(Term::Operation)?, OPERATIONS, |name| name)?;
+    let path = match name {
+        "closeSession" => return Ok(Op::Write(Write::CloseSession)),
+        "whoAmI" => return Ok(Op::Read(Read::WhoAmI)),
+        "multi" => {
+            let mut writes = Vec::new();
+            while let Some(next) = words.rest.front().map(|word| word.text.clone()) {
+                words::keyword(Term::Operation, &next, &["create", "setData", "delete", "check"], |name| name)?;
+                if let Op::Write(write) = parse_op(words)? {
+                    writes.push(write);
+                }
+            }
+            return Ok(Op::Write(Write::Multi(writes.into())));
+        }
+        _ => text(&words.need(Term::Path)?),
+    };
     let (mut data, mut acl, mut version, mut mode) = (None, Acl::default(), None, CreateMode::PERSISTENT);
+    let (mut is_set, mut which) = (false, WatcherType::Any);
     while let Some(word) = words.next().filter(|word| word != ";") {
         let (option, value) = word.split_once('=').unwrap_or((&word, ""));
         match words::keyword(Term::Option, option, OPTIONS, |name| name)? {
@@ -72,15 +79,28 @@ fn parse_write(name: &str, words: &mut Words) -> Result<Write, Problem> {
             "ephemeral" => mode.lifetime = Lifetime::Ephemeral,
             "container" => mode.lifetime = Lifetime::Container,
             "ttlMicros" => mode.lifetime = Lifetime::Ttl(Duration(words::number(value, 0, u64::MAX)?)),
-            _ => mode.sequential = true,
+            "sequential" => mode.sequential = true,
+            "type" => which = words::keyword(Term::Value, value, WATCHER_TYPES, |it| it.1)?.0,
+            _ => is_set = true,
         }
     }
-    let path = if mode.sequential && name == "create" { Path::parse_prefix(&path) } else { Path::parse(&path) }?;
+    let is_prefix = (mode.sequential && name == "create") || name == "getEphemerals";
+    let path = if is_prefix { Path::parse_prefix(&path) } else { Path::parse(&path) }?;
     Ok(match name {
-        "create" => Write::Create { path, data, acl, mode },
-        "setData" => Write::SetData { path, data, version },
-        "delete" => Write::Delete { path, version },
-        _ => Write::Check { path, version },
+        "create" => Op::Write(Write::Create { path, data, acl, mode }),
+        "setData" => Op::Write(Write::SetData { path, data, version }),
+        "setACL" => Op::Write(Write::SetAcl { path, acl, version }),
+        "delete" => Op::Write(Write::Delete { path, version }),
+        "check" => Op::Write(Write::Check { path, version }),
+        "exists" => Op::Read(Read::Exists { path, watch: is_set }),
+        "getData" => Op::Read(Read::GetData { path, watch: is_set }),
+        "getChildren" => Op::Read(Read::GetChildren { path, watch: is_set }),
+        "getAllChildrenNumber" => Op::Read(Read::GetAllChildrenNumber { path }),
+        "getEphemerals" => Op::Read(Read::GetEphemerals { prefix: path }),
+        "getACL" => Op::Read(Read::GetAcl { path }),
+        "addWatch" => Op::Read(Read::AddWatch { path, recursive: is_set }),
+        "removeWatches" => Op::Read(Read::RemoveWatches { path, which, local: false }),
+        _ => Op::Sync { path },
     })
 }
 
@@ -91,6 +111,6 @@ fn parse_grant(grant: &str) -> Result<Grant, Problem> {
     Ok(Grant { id: Id::new(&text(scheme), &text(id)), perms: Perms(words::number(bits, 0, u8::MAX.into())? as u8) })
 }
 
-fn text(word: &str) -> String {
+pub fn text(word: &str) -> String {
     percent_decode_str(word).decode_utf8_lossy().into_owned()
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod built;
 mod call;
+pub mod packets;
 mod recipes;
 mod slips;
 mod zkcli;

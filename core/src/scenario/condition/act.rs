@@ -105,12 +105,12 @@ impl Act {
     }
 
     fn is_done_by(&self, txn: &Txn, who: Option<ClientId>, world: &Monitored) -> bool {
-        let author = world.clients().find(|(.., shell)| shell.client().session == Some(txn.session));
+        let author = world.client_machines().find(|(_, machine)| machine.belief().is_some_and(|it| it.0 == Some(txn.session)));
         if who.is_some() && who != author.map(|(client, ..)| client) {
             return false;
         }
         // A transaction has the whole name. Only the request says whether ZooKeeper chose the number.
-        let writes = match author.and_then(|(.., shell)| shell.client().op_of(txn.cxid)) {
+        let writes = match author.and_then(|(_, machine)| machine.shell()?.client().op_of(txn.cxid)) {
             Some(Op::Write(Write::Multi(writes))) => writes,
             Some(Op::Write(write)) => std::slice::from_ref(write),
             _ => &[],

@@ -154,7 +154,7 @@ impl Condition {
                     >= *count
             }
             Self::Saw(who, text) => {
-                let mut meant = world.clients().filter(|(client, ..)| who.is_none_or(|who| who == *client));
+                let mut meant = world.client_machines().filter(|(client, ..)| who.is_none_or(|who| who == *client));
                 meant.any(|(client, ..)| world.record(client).screen.iter().any(|line| line.contains(text)))
             }
             Self::Synced(target, mode) => {
@@ -227,7 +227,7 @@ pub fn believers(world: &Monitored, path: &Path, believes: fn(&Thread) -> bool) 
 }
 
 fn owns(world: &Monitored, id: ClientId, pattern: &Pattern) -> bool {
-    let session = world.machine(id).shell().and_then(|shell| shell.client().session);
+    let session = world.machine(id).belief().and_then(|belief| belief.0);
     let parent = pattern.0.parent();
     let mut siblings = world.newest_tree().into_iter().flat_map(|tree| tree.children(&parent));
     session.is_some() && siblings.any(|(path, node)| node.ephemeral_owner == session && pattern.matches(path))
@@ -235,14 +235,14 @@ fn owns(world: &Monitored, id: ClientId, pattern: &Pattern) -> bool {
 
 fn client_is(world: &Monitored, id: ClientId, state: ClientStatus) -> bool {
     let machine = world.machine(id);
-    let Some(client) = machine.shell().map(|shell| shell.client()) else { return false };
+    let Some((session, believed)) = machine.belief() else { return false };
     match state {
         ClientStatus::Down => machine.power == Power::Down,
         ClientStatus::Paused => machine.power == Power::Paused,
-        ClientStatus::Connected => machine.power != Power::Down && client.state == KeeperState::SyncConnected,
-        ClientStatus::Disconnected => machine.power != Power::Down && client.state == KeeperState::Disconnected,
-        ClientStatus::Closed => client.state == KeeperState::Closed,
+        ClientStatus::Connected => machine.power != Power::Down && believed == KeeperState::SyncConnected,
+        ClientStatus::Disconnected => machine.power != Power::Down && believed == KeeperState::Disconnected,
+        ClientStatus::Closed => believed == KeeperState::Closed,
         // The servers know first. A client that is dead or cut off never does.
-        ClientStatus::Expired => client.state != KeeperState::Closed && world.has_lost_session(client),
+        ClientStatus::Expired => believed != KeeperState::Closed && world.has_lost_session(session),
     }
 }

@@ -4,6 +4,7 @@ mod chaos;
 mod posters;
 mod progress;
 mod render;
+mod serve;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -68,6 +69,8 @@ enum Command {
         /// The folder of HTML that a site's generator has written. Its pages are changed in place
         site: PathBuf,
     },
+    /// Run an ensemble in real time, for real ZooKeeper clients. Type faults on standard input
+    Serve(serve::Options),
     /// Inject random faults under every check; on a failure, print a shrunk scenario
     Chaos {
         /// From A up to, but not including, B
@@ -107,6 +110,10 @@ fn main() -> ExitCode {
             }
         }),
         Command::Posters { site } => posters::run(&site),
+        Command::Serve(options) => serve::run(&options).unwrap_or_else(|error| {
+            eprintln!("error: {error:#}");
+            Status::BadInput
+        }),
         Command::Chaos { seeds, rule } => chaos::run(seeds, rule),
     };
     ExitCode::from(status as u8)

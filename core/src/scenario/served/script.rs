@@ -49,11 +49,6 @@ impl Served {
         self.run_scripts();
     }
 
-    /// Whether all of a source's lines have run.
-    pub fn is_idle(&self, source: usize) -> bool {
-        self.scripts.get(source).is_none_or(|script| script.waiting.is_none())
-    }
-
     pub(super) fn run_scripts(&mut self) {
         for source in 0..self.scripts.len() {
             while self.end_wait(source) && self.run_next(source) {}

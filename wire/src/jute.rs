@@ -98,7 +98,9 @@ impl Writer<'_> {
         // The built-in nodes were never created, and have no times.
         let millis = |time: Time| if time == Time(0) { 0 } else { self.ensemble.booted + (time.0 / 1_000) as i64 };
         let (ctime, mtime) = (millis(stat.ctime), millis(stat.mtime));
-        [stat.czxid.bits() as i64, stat.mzxid.bits() as i64, ctime, mtime].into_iter().for_each(|long| self.bytes.put_i64(long));
+        [stat.czxid.bits() as i64, stat.mzxid.bits() as i64, ctime, mtime]
+            .into_iter()
+            .for_each(|long| self.bytes.put_i64(long));
         [stat.version, stat.cversion, stat.aversion].into_iter().for_each(|int| self.bytes.put_i32(int));
         self.bytes.put_u64(stat.ephemeral_owner.map_or(0, |session| session.0));
         self.bytes.put_i32(stat.data_length as i32);

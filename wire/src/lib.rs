@@ -51,7 +51,9 @@ pub struct Connection {
 enum Stage {
     New,
     /// Clients from before 3.4 send no read-only flag, and expect none.
-    Connecting { has_flag: bool },
+    Connecting {
+        has_flag: bool,
+    },
     Established,
     Ended,
 }
@@ -104,7 +106,10 @@ impl Connection {
                 out.bytes.put_i32(SYNC_CONNECTED);
                 out.string(path.as_str());
             }
-            ServerPacket::Reply { .. } | ServerPacket::Answer { .. } | ServerPacket::WatchesSet { .. } | ServerPacket::Ping => {
+            ServerPacket::Reply { .. }
+            | ServerPacket::Answer { .. }
+            | ServerPacket::WatchesSet { .. }
+            | ServerPacket::Ping => {
                 let outcome = match packet {
                     ServerPacket::Reply { zxid, outcome, .. } | ServerPacket::Answer { zxid, outcome } => {
                         self.last_zxid = *zxid;

@@ -64,8 +64,15 @@ pub fn read(reader: &mut Reader) -> Result<(Incoming, Option<Awaited>), Malforme
         MULTI_READ => {
             let reads = parts(reader, &[GET_DATA, GET_CHILDREN], &mut awaited.parts, |opcode, reader| {
                 // A path that cannot be is answered as one that is not there, by asking for a child of the config.
-                let (path, _watch) = (Path::parse(&reader.string()?).or(Path::parse(&format!("{CONFIG}/none"))), reader.bool()?);
-                let read = |path| if opcode == GET_DATA { Read::GetData { path, watch: false } } else { Read::GetChildren { path, watch: false } };
+                let (path, _watch) =
+                    (Path::parse(&reader.string()?).or(Path::parse(&format!("{CONFIG}/none"))), reader.bool()?);
+                let read = |path| {
+                    if opcode == GET_DATA {
+                        Read::GetData { path, watch: false }
+                    } else {
+                        Read::GetChildren { path, watch: false }
+                    }
+                };
                 path.map(read).map_err(|_| Malformed)
             })?;
             Ok(query(Query::MultiRead(reads.into())))
@@ -150,7 +157,8 @@ fn write(opcode: i32, reader: &mut Reader) -> Checked<Write> {
             let (data, acl, flags) = (reader.buffer()?.map(Rc::from), reader.acl()?, reader.int()?);
             let ttl = (opcode == CREATE_TTL).then(|| reader.long()).transpose()?;
             create_mode(flags, ttl).and_then(|mode| {
-                let path = if mode.sequential { Path::parse_prefix(&text).map_err(|_| Code::BadArguments) } else { path }?;
+                let path =
+                    if mode.sequential { Path::parse_prefix(&text).map_err(|_| Code::BadArguments) } else { path }?;
                 Ok(Write::Create { path, data, acl, mode })
             })
         }

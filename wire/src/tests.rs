@@ -98,7 +98,9 @@ fn a_bad_path_is_refused_by_the_server_too() {
     assert_eq!(rig.ask(CREATE, &[&create("/a//b", &text(""), 0)]).0, -8);
     assert_eq!(rig.ask(EXISTS, &[&text("a"), &[1]]).0, -101);
     let multi = [part(CREATE, &create("/a", &text(""), 0)), part(CREATE, &create("b", &text(""), 0)), part(-1, &[])];
-    assert!(rig.ask(MULTI, &[&multi.concat()]).1.starts_with(&[&int(-1)[..], &[0; 9], &int(-1), &[0], &int(-8)].concat()));
+    assert!(
+        rig.ask(MULTI, &[&multi.concat()]).1.starts_with(&[&int(-1)[..], &[0; 9], &int(-1), &[0], &int(-8)].concat())
+    );
     assert_eq!(rig.ask(EXISTS, &[&text("/a"), &[0]]).0, -101);
 }
 
@@ -113,7 +115,8 @@ fn check_watches_leaves_the_watch_in_place() {
 #[test]
 fn each_part_of_a_multi_read_has_its_own_result() {
     let read = |opcode, path| part(opcode, &[text(path), vec![0]].concat());
-    let (_, body) = Rig::with_session().ask(MULTI_READ, &[&read(GET_DATA, "/no"), &read(GET_CHILDREN, "/"), &part(-1, &[])]);
+    let (_, body) =
+        Rig::with_session().ask(MULTI_READ, &[&read(GET_DATA, "/no"), &read(GET_CHILDREN, "/"), &part(-1, &[])]);
     let expected = [int(-1), vec![0], int(-101), int(-101), int(GET_CHILDREN), vec![0; 5], int(1), text("zookeeper")];
     assert_eq!(body, [expected.concat(), part(-1, &[])].concat());
 }
@@ -126,9 +129,11 @@ fn an_unknown_opcode_is_unimplemented_and_ends_the_connection() {
 
 /// Mostly well-formed, so that it gets past the decoder, and then perhaps damaged.
 fn frame() -> impl Strategy<Value = Vec<u8>> {
-    let path = || prop_oneof![6 => "(/[ab]){1,2}", 1 => "[/a. %;&#\0é]{0,4}", 1 => Just("/zookeeper/config".to_owned())];
+    let path =
+        || prop_oneof![6 => "(/[ab]){1,2}", 1 => "[/a. %;&#\0é]{0,4}", 1 => Just("/zookeeper/config".to_owned())];
     let data = || prop_oneof![Just(int(-1)), any::<Vec<u8>>().prop_map(text)];
-    let id = prop_oneof![Just(("world", "anyone")), Just(("auth", "")), Just(("ip", "127.0.0.1")), Just(("digest", "a:b,"))];
+    let id =
+        prop_oneof![Just(("world", "anyone")), Just(("auth", "")), Just(("ip", "127.0.0.1")), Just(("digest", "a:b,"))];
     let acl = prop::collection::vec((0..64, id), 0..3).prop_map(|grants| {
         let grant = |(perms, (scheme, id)): &(i32, (&str, &str))| [int(*perms), text(scheme), text(id)].concat();
         [int(grants.len() as i32), grants.iter().flat_map(grant).collect()].concat()
@@ -143,7 +148,10 @@ fn frame() -> impl Strategy<Value = Vec<u8>> {
     ]
     .boxed();
     let reads = [EXISTS, GET_DATA, GET_CHILDREN, GET_CHILDREN2, GET_ACL, GET_ALL_CHILDREN_NUMBER, GET_EPHEMERALS, SYNC];
-    let paths = || prop::collection::vec(path(), 0..2).prop_map(|all| [int(all.len() as i32), all.iter().flat_map(text).collect()].concat());
+    let paths = || {
+        prop::collection::vec(path(), 0..2)
+            .prop_map(|all| [int(all.len() as i32), all.iter().flat_map(text).collect()].concat())
+    };
     let request = prop_oneof![
         6 => write.clone(),
         6 => (of(&reads), path(), 0..2_u8).prop_map(|(op, path, watch)| (op, [text(path), vec![watch]].concat())),

@@ -15,7 +15,9 @@ pub fn find(bytes: [u8; 4]) -> Option<&'static str> {
 /// Figures that a simulation does not have, such as latencies and counts of packets, are left out.
 pub fn answer(word: &str, run: &Served, server: ServerId, port: u16) -> String {
     let status = match (word, run.status(server)) {
-        _ if !ANSWERED.contains(&word) => return format!("{word} is not executed because it is not in the whitelist.\n"),
+        _ if !ANSWERED.contains(&word) => {
+            return format!("{word} is not executed because it is not in the whitelist.\n");
+        }
         ("ruok", _) => return "imok".to_owned(),
         ("isro", status) => return status.map_or("null", |_| "rw").to_owned(),
         ("envi", _) => return format!("Environment:\nzookeeper.version={VERSION}\nhost.name=localhost\n"),

@@ -181,7 +181,9 @@ impl Hub {
                     answers.into_iter().for_each(|answer| self.terminal.say(answer));
                 }
                 Told::Done(_, code, _) if code.starts_with("wait ") => {}
-                Told::Done(source, code, _) if source == Source::Chaos as usize => self.terminal.say(format!("chaos> {code}")),
+                Told::Done(source, code, _) if source == Source::Chaos as usize => {
+                    self.terminal.say(format!("chaos> {code}"))
+                }
                 Told::Done(_, code, _) => self.terminal.say(format!("page> {code}")),
                 Told::Refused(source, _, problem) if source == Source::Page as usize => {
                     _ = self.page_refusals.send([problem.to_string(), problem.in_chinese()]);
@@ -202,7 +204,10 @@ impl Hub {
         }
         let has_filled = recorded.is_full && !self.record.borrow().is_full;
         if has_filled {
-            self.terminal.complain("note: the record is full, at 1 MB or 24 hours. The run goes on, but is no longer saved or shown".to_owned());
+            self.terminal.complain(
+                "note: the record is full, at 1 MB or 24 hours. The run goes on, but is no longer saved or shown"
+                    .to_owned(),
+            );
         }
         if has_filled || !recorded.lines.is_empty() {
             self.record.send_modify(|record| {

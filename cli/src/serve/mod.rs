@@ -44,7 +44,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<Status> {
     let name = options.file.as_deref().unwrap_or(Path::new("")).display().to_string();
     ensure!(name != "-", "standard input is for faults, so the ensemble must be in a file");
-    let text = options.file.as_deref().map_or(Ok("servers 3\n".to_owned()), crate::read).with_context(|| name.clone())?;
+    let text =
+        options.file.as_deref().map_or(Ok("servers 3\n".to_owned()), crate::read).with_context(|| name.clone())?;
     let served = Served::new(&text).with_context(|| name.clone())?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     LocalSet::new().block_on(&runtime, serve(served, options))

@@ -21,8 +21,7 @@ use zooscope_core::scenario::MAX_BYTES;
 
 use crate::serve::hub::{Hub, Source};
 
-pub const HOW_TO_GET: &str =
-    "There is no page beside this command. To watch the run, build one with `cargo xtask dist` in a checkout, and add `--page dist`.";
+pub const HOW_TO_GET: &str = "There is no page beside this command. To watch the run, build one with `cargo xtask dist` in a checkout, and add `--page dist`.";
 
 #[derive(Clone)]
 struct Gate {
@@ -48,7 +47,11 @@ pub async fn open(site: &Path, hub: Rc<Hub>) -> Result<String> {
     let mut secret = [0; 16];
     getrandom::fill(&mut secret).map_err(|error| anyhow!("cannot make a token: {error}"))?;
     let (attached, mut sockets) = mpsc::channel(1);
-    let gate = Gate { host: listener.local_addr()?.to_string(), token: format!("{:032x}", u128::from_be_bytes(secret)), attached };
+    let gate = Gate {
+        host: listener.local_addr()?.to_string(),
+        token: format!("{:032x}", u128::from_be_bytes(secret)),
+        attached,
+    };
     let address = format!("http://{}/#live/{}", gate.host, gate.token);
     let router = Router::new()
         .route("/live/{token}", get(attach))
@@ -77,7 +80,12 @@ async fn require_host(State(gate): State<Gate>, request: Request, next: Next) ->
     }
 }
 
-async fn attach(State(gate): State<Gate>, Segment(token): Segment<String>, headers: HeaderMap, upgrade: WebSocketUpgrade) -> Response {
+async fn attach(
+    State(gate): State<Gate>,
+    Segment(token): Segment<String>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
     if token != gate.token || !has(&headers, ORIGIN, &format!("http://{}", gate.host)) {
         return StatusCode::FORBIDDEN.into_response();
     }

@@ -27,8 +27,9 @@ impl Ports {
         let port = |server: ServerId| {
             let number = if first == 0 { Some(0) } else { first.checked_add(server.index() as u16) };
             let number = number.with_context(|| format!("there is no port for {server}: they end at 65535"))?;
-            let socket = bind(number)
-                .with_context(|| format!("cannot use port {number} for {server}; choose others with --port N, or --port 0"))?;
+            let socket = bind(number).with_context(|| {
+                format!("cannot use port {number} for {server}; choose others with --port N, or --port 0")
+            })?;
             let (number, is_voter) = (socket.local_addr()?.port(), server.0 <= served.setup().voters);
             Ok(Port { server, is_voter, number, socket: Some(socket) })
         };

@@ -54,7 +54,9 @@ pub fn lines() -> mpsc::Receiver<String> {
     let (sender, lines) = mpsc::channel(1);
     thread::spawn(move || {
         let mut typed = io::stdin().lock().split(b'\n').map_while(Result::ok);
-        typed.try_for_each(|line| sender.blocking_send(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').to_owned()))
+        typed.try_for_each(|line| {
+            sender.blocking_send(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').to_owned())
+        })
     });
     lines
 }

@@ -42,7 +42,9 @@ impl ServerPacket {
     pub fn size(&self) -> usize {
         match self {
             Self::Connected { .. } | Self::Expired => INT + INT + LONG + PASSWORD + BOOL,
-            Self::Reply { outcome, .. } | Self::Answer { outcome, .. } => REPLY_HEADER + outcome.as_ref().as_ref().map_or(0, response),
+            Self::Reply { outcome, .. } | Self::Answer { outcome, .. } => {
+                REPLY_HEADER + outcome.as_ref().as_ref().map_or(0, response)
+            }
             Self::Notification(_, changed) => REPLY_HEADER + INT + INT + path(changed),
             Self::WatchesSet { .. } | Self::Authenticated | Self::AuthFailed | Self::Ping => REPLY_HEADER,
         }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use crate::api::{Code, Op, Outcome, Read, Response, ServerPacket, Write, Xid};
 use crate::base::{ClientId, Epoch, Host, ServerId, SessionId, Socket, Time, Zxid};
-use crate::check::{Checker, Guarantee, access};
 use crate::check::history::Point;
 use crate::check::ledgers::Party;
 use crate::check::model::Stamp;
 use crate::check::proof::{AnsweredRead, gist};
 use crate::check::watches::ExpectedWatches;
+use crate::check::{Checker, Guarantee, access};
 use crate::server::digest;
 use crate::tree::{Id, Txn, TxnBody};
 

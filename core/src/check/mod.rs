@@ -20,7 +20,6 @@ mod watches;
 pub use liveness::recovery_bound;
 pub use violation::{Guarantee, Violation};
 
-use crate::{client, zab};
 use crate::api::{ClientPacket, Op, ServerPacket};
 use crate::base::{ClientId, Epoch, Host, ServerId, Socket};
 use crate::check::history::{History, Point};
@@ -32,6 +31,7 @@ use crate::check::violation::Findings;
 use crate::client::Caller;
 use crate::server::Config;
 use crate::sim::{Effect, Fact, Input, Machine, Message, Timer, World};
+use crate::{client, zab};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checker {
@@ -112,7 +112,9 @@ impl Checker {
                 self.on_watches_restored(server, *socket, *zxid);
             }
             (Host::Server(server), Effect::Report(Fact::Zab(fact))) => self.on_zab_fact(&world.machines, server, fact),
-            (Host::Client(client), Effect::Send(socket, Message::ToServer(packet))) => self.on_sent(world, client, *socket, packet),
+            (Host::Client(client), Effect::Send(socket, Message::ToServer(packet))) => {
+                self.on_sent(world, client, *socket, packet)
+            }
             (Host::Client(_), Effect::Close(socket)) => self.clients.close(*socket),
             (Host::Client(client), Effect::Report(Fact::Client(client::Fact::Created { .. }))) => {
                 self.on_new_handle(client)

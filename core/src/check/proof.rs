@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use crate::api::{Op, Outcome, Read, Response};
 use crate::base::{SessionId, sort};
-use crate::check::{Checker, Guarantee, Violation};
 use crate::check::history::Point;
 use crate::check::ledgers::Party;
+use crate::check::{Checker, Guarantee, Violation};
 use crate::tree::Data;
 
 const READS_REMEMBERED: usize = 64;

@@ -7,10 +7,10 @@ use rpds::RedBlackTreeMap;
 
 use crate::api::{Code, EventType, Outcome, Read, WatchKind, WatcherType};
 use crate::base::{ServerId, Socket, Zxid};
-use crate::check::{Checker, Guarantee};
 use crate::check::clients::Ledger;
 use crate::check::history::{History, Point};
 use crate::check::ledgers::Party;
+use crate::check::{Checker, Guarantee};
 use crate::tree::Path;
 
 type Watch = (WatchKind, Path);

@@ -220,7 +220,9 @@ impl Client {
                 self.last_zxid_seen = self.last_zxid_seen.max(zxid);
                 self.on_reply(*outcome, out);
             }
-            ServerPacket::WatchesSet { zxid } | ServerPacket::Answer { zxid, .. } => self.last_zxid_seen = self.last_zxid_seen.max(zxid),
+            ServerPacket::WatchesSet { zxid } | ServerPacket::Answer { zxid, .. } => {
+                self.last_zxid_seen = self.last_zxid_seen.max(zxid)
+            }
             ServerPacket::Notification(kind, path) => {
                 let is_persistent =
                     self.watches.iter().any(|watch| watch.0.is_persistent() && path.is_within(&watch.1));

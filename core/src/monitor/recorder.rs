@@ -68,9 +68,9 @@ impl Monitor for Recorder<'_> {
     fn on_fact(&mut self, world: &World, actor: Option<Host>, fact: Fact) {
         if let Fact::Outgoing(outgoing) = fact {
             if let Some(kept) = &mut self.seen.outgoing {
- kept.push(outgoing);
- }
- return;
+                kept.push(outgoing);
+            }
+            return;
         }
         let mut remark = None;
         if let Some(host) = actor {

@@ -29,7 +29,9 @@ impl Problem {
             ),
             Self::NameTaken(name) => format!("客户端 `{name}` 已经存在，请换一个名字"),
             Self::ClientCrashed(name) => format!("客户端 `{name}` 已经宕机，请用 `client` 重新声明"),
-            Self::RealClient(name) => format!("`{name}` 是在别处运行的真实客户端；请在那里停掉它，或改用 `pause {name}` 或网络分区"),
+            Self::RealClient(name) => {
+                format!("`{name}` 是在别处运行的真实客户端；请在那里停掉它，或改用 `pause {name}` 或网络分区")
+            }
             Self::NamedTwice(name) => format!("`{name}` 出现了两次"),
             Self::TooLate(verb) => format!(
                 "`{verb}` 必须写在开头，它前面只能有 `servers`、`observers`、`offline`、`seed`、`config` 和 `break`"

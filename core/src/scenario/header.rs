@@ -54,7 +54,9 @@ pub fn configure(config: &mut Config, words: &mut Words, advice: &mut Vec<Advice
             "leaderServes" => {
                 config.leader_serves = words::keyword(Term::Value, &value, &["yes", "no"], |name| name)? == "yes"
             }
-            "latency" => config.has_latency = words::keyword(Term::Value, &value, &["yes", "no"], |name| name)? == "yes",
+            "latency" => {
+                config.has_latency = words::keyword(Term::Value, &value, &["yes", "no"], |name| name)? == "yes"
+            }
             "snapCount" => config.zab.snap_count = count(1)?,
             "jute.maxbuffer" => config.max_buffer = count(1_024)? as usize,
             _ => {

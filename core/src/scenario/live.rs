@@ -8,13 +8,13 @@ use std::rc::Rc;
 use crate::base::{ClientId, Duration};
 use crate::client::curator::Settings;
 use crate::monitor::Monitored;
-use crate::scenario::{Built, clients};
 use crate::scenario::cast::Cast;
 use crate::scenario::error::{Error, Problem};
 use crate::scenario::parse::Parser;
 use crate::scenario::run::{Output, Run};
 use crate::scenario::script::{Scenario, Statement};
 use crate::scenario::work::Runner;
+use crate::scenario::{Built, clients};
 
 pub struct Live {
     parser: Parser,

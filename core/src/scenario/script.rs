@@ -11,7 +11,7 @@ use crate::server::{Config, Rule};
 use crate::shell::Command;
 use crate::sim::{Incoming, MessageKind, TimerKind};
 use crate::tree::Path;
-use crate::zab::{SyncMode, self};
+use crate::zab::{self, SyncMode};
 
 /// A parsed scenario. Its run depends on nothing else.
 #[derive(Clone, Debug, Default)]

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use crate::api::{EventType, Op, ServerPacket, WatchKind, Write};
 use crate::base::{ClientId, Duration, Host, SessionId, Socket, Zxid};
-use crate::server::{Connection, Fact, Outbox, Peer, Refusal, Relay, Request, Service, refuse};
 use crate::server::auth::Identities;
 use crate::server::listing::Listing;
 use crate::server::sessions::Owner;
-use crate::server::watches::{Watches, self};
+use crate::server::watches::{self, Watches};
+use crate::server::{Connection, Fact, Outbox, Peer, Refusal, Relay, Request, Service, refuse};
 use crate::tree::{DataTree, Id, Path};
 
 impl Service {

@@ -24,13 +24,13 @@ pub use fact::{Fact, Refusal};
 pub use replicated::{DiskWrite, Peer, QuorumPacket, Relay, Storage};
 
 use crate::api::{ClientPacket, Op, Query, ServerPacket, WatchKind, Xid};
-use crate::base::{ClientId, Duration, Host, Reports, Sends, ServerId, SessionId, Socket, Timers, Zxid, self};
+use crate::base::{self, ClientId, Duration, Host, Reports, Sends, ServerId, SessionId, Socket, Timers, Zxid};
 use crate::server::auth::Identities;
 use crate::server::leader::LeaderService;
 use crate::server::listing::Listing;
 use crate::server::watches::Watches;
 use crate::tree::{DataTree, Path};
-use crate::zab::{ServerState, Upcall, self};
+use crate::zab::{self, ServerState, Upcall};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {

@@ -40,7 +40,9 @@ pub fn answer(read: &Read, who: &Identities, connection: &mut Connection, tree: 
 pub fn answer_query(query: &Query, who: &Identities, connection: &mut Connection, tree: &DataTree) -> Outcome {
     match query {
         Query::CheckWatches(path, which) => connection.watches.clone().remove(path, *which).map(|()| Response::Done),
-        Query::MultiRead(reads) => Ok(Response::Multi(reads.iter().map(|read| answer(read, who, connection, tree)).collect())),
+        Query::MultiRead(reads) => {
+            Ok(Response::Multi(reads.iter().map(|read| answer(read, who, connection, tree)).collect()))
+        }
     }
 }
 

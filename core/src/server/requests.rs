@@ -157,7 +157,9 @@ impl Service {
             Request::SetWatches { last_zxid_seen, watches } => {
                 connection.restore_watches(*last_zxid_seen, watches, &database.state, out);
             }
-            Request::Query(query) => outcome = reads::answer_query(query, &waiting.identities, connection, &database.state),
+            Request::Query(query) => {
+                outcome = reads::answer_query(query, &waiting.identities, connection, &database.state)
+            }
             Request::Ping => {}
         }
         self.reply(peer, waiting, outcome, out);

@@ -42,8 +42,7 @@ impl Disk {
             let appends = self.queue.iter().take(BATCH_MAX).take_while(|write| matches!(write, DiskWrite::Append(_)));
             let writes = appends.count().max(1);
             let flush = self.random.as_mut().map_or(Duration::ZERO, |random| random.between(FLUSH_MIN, FLUSH_MAX));
-            self.flush =
-                Some(Flush { began: now, due: now + self.delay + flush, writes });
+            self.flush = Some(Flush { began: now, due: now + self.delay + flush, writes });
         }
         self.flush.filter(|_| !self.held).map(|flush| flush.due)
     }

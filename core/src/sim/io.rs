@@ -1,14 +1,14 @@
 //! Joins the machines' messages, timers, writes and facts, and gives each machine its own inputs back.
 
 use crate::api::{ClientPacket, ServerPacket};
-use crate::base::{Port, Socket, Zxid, self};
-use crate::client::{curator, self};
-use crate::recipes::{LockFact, RecipeFact, self};
-use crate::server::{DiskWrite, QuorumPacket, self};
-use crate::shell::{Order, StoreWrite, self};
+use crate::base::{self, Port, Socket, Zxid};
+use crate::client::{self, curator};
+use crate::recipes::{self, LockFact, RecipeFact};
+use crate::server::{self, DiskWrite, QuorumPacket};
+use crate::shell::{self, Order, StoreWrite};
 use crate::sim::{Incoming, Outgoing, Scene};
 use crate::tree::{DataTree, Txn};
-use crate::zab::{Notification, election, self};
+use crate::zab::{self, Notification, election};
 
 /// An enum with one variant for each type, and a conversion from each.
 macro_rules! joined {

@@ -8,8 +8,8 @@ use crate::api::KeeperState;
 use crate::base::{Host, Random, SessionId, Socket, Stream, Time};
 use crate::server::{Config, Server};
 use crate::shell::Shell;
-use crate::sim::{Input, StandIn, Timer};
 use crate::sim::disk::Disk;
+use crate::sim::{Input, StandIn, Timer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {

@@ -185,7 +185,11 @@ impl World {
 
     pub(crate) fn add_stand_in(&mut self) {
         let machine = Machine::new(ClientId(self.client_machines().count() as u8).into(), &self.config, self.seed);
-        self.machines.push(Machine { power: Power::Up, program: Some(Program::StandIn(Box::new(StandIn::new()))), ..machine });
+        self.machines.push(Machine {
+            power: Power::Up,
+            program: Some(Program::StandIn(Box::new(StandIn::new()))),
+            ..machine
+        });
     }
 
     pub(crate) fn pass_in(&mut self, client: ClientId, number: u32, incoming: Incoming, monitor: &mut impl Monitor) {

@@ -17,7 +17,12 @@ use crate::sim::{Input, Message};
 /// What a real client does on one connection.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Incoming {
-    Connect { server: ServerId, last_zxid_seen: Zxid, timeout: Duration, session: Option<SessionId> },
+    Connect {
+        server: ServerId,
+        last_zxid_seen: Zxid,
+        timeout: Duration,
+        session: Option<SessionId>,
+    },
     /// The stand-in numbers requests itself, since a client's own xids may be negative, or repeat.
     Request(Rc<Op>),
     Other(ClientPacket),
@@ -91,9 +96,7 @@ impl StandIn {
                 }
                 connection.unsent.take().into_iter().for_each(|connect| out.send(socket, connect));
             }
-            Input::Received(socket, Message::ToClient(packet)) => {
-self.on_packet(socket, packet, out)
-            }
+            Input::Received(socket, Message::ToClient(packet)) => self.on_packet(socket, packet, out),
             Input::Closed(socket) => {
                 if let Some(number) = self.connections.iter().find(|it| it.socket == socket).map(|it| it.number) {
                     self.forget(number, out);
@@ -115,7 +118,15 @@ self.on_packet(socket, packet, out)
                 let unsent = Some(ClientPacket::Connect { last_zxid_seen, timeout, session, is_local: true });
                 let (socket, is_resuming) = (out.dial(server, Port::Client), session.is_some());
                 let requests = VecDeque::new();
-                self.connections.push(Connection { number, socket, unsent, is_resuming, is_established: false, has_persistent: false, requests });
+                self.connections.push(Connection {
+                    number,
+                    socket,
+                    unsent,
+                    is_resuming,
+                    is_established: false,
+                    has_persistent: false,
+                    requests,
+                });
                 self.first_server.get_or_insert(server);
                 (self.server, self.session, self.timeout) = (server, session, timeout);
                 (self.state, self.last_zxid_seen) = (KeeperState::Disconnected, last_zxid_seen);
@@ -135,7 +146,10 @@ self.on_packet(socket, packet, out)
     }
 
     fn on_packet(&mut self, socket: Socket, packet: ServerPacket, out: &mut Outbox) {
-        let (Some(connection), server) = (self.connections.iter_mut().find(|it| it.socket == socket), self.server) else { return };
+        let (Some(connection), server) = (self.connections.iter_mut().find(|it| it.socket == socket), self.server)
+        else {
+            return;
+        };
         match &packet {
             &ServerPacket::Connected { session, timeout } => {
                 connection.is_established = true;
@@ -156,9 +170,16 @@ self.on_packet(socket, packet, out)
                 out.report(finished(&op, outcome));
             }
             ServerPacket::Notification(kind, path) => {
-                out.report(client::Fact::Notified { kind: *kind, path: path.clone(), is_persistent: connection.has_persistent });
+                out.report(client::Fact::Notified {
+                    kind: *kind,
+                    path: path.clone(),
+                    is_persistent: connection.has_persistent,
+                });
             }
-            ServerPacket::Answer { .. } | ServerPacket::WatchesSet { .. } | ServerPacket::Authenticated | ServerPacket::Ping => {}
+            ServerPacket::Answer { .. }
+            | ServerPacket::WatchesSet { .. }
+            | ServerPacket::Authenticated
+            | ServerPacket::Ping => {}
         }
         out.report(Outgoing::Packet(connection.number, packet));
     }

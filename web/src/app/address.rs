@@ -10,11 +10,12 @@ use js_sys::JSON;
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
+use crate::app::live;
 use crate::app::route::Route;
 use crate::browser::{self, Listener, window};
 use crate::driver::Driver;
 use crate::link;
-use crate::player::Saved;
+use crate::player::{Player, Saved};
 
 /// Browsers refuse an address that changes too often.
 const MILLIS_PLAYING: u32 = 1_000;
@@ -44,6 +45,9 @@ pub fn keep(driver: &Driver, name: &str, value: &str) {
 
 /// When the page loads: brings back this tab's runs, and then opens a link that has come from elsewhere.
 pub fn load(driver: &Driver) {
+    if live::token(driver).is_some() {
+        return driver.change(Player::pause);
+    }
     let json = kept(driver, "runs").and_then(|json| JSON::parse(&json).ok());
     if let Some(kept) = json.and_then(|json| serde_wasm_bindgen::from_value::<Kept>(json).ok()) {
         driver.change(|player| player.restore(kept.saved));
@@ -65,7 +69,7 @@ pub fn arrive(driver: &Driver) {
     }
 }
 
-fn fragment() -> String {
+pub fn fragment() -> String {
     window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
 }
 

@@ -8,7 +8,7 @@ use zooscope_draw::text::{Language, Phrase, guarantee, label};
 
 use crate::app::examples::{EXAMPLES, demonstration};
 use crate::app::route::Route;
-use crate::app::{PanelProps, Side, address, chosen_from_menu, open_menu};
+use crate::app::{PanelProps, Side, address, chosen_from_menu, live, open_menu};
 use crate::browser;
 use crate::driver::Driver;
 use crate::player::{Branch, Player};
@@ -56,14 +56,16 @@ pub fn Header(HeaderProps { panel, is_presenting, on_present }: &HeaderProps) ->
             } else {
                 <h1>{ "Zooscope" }</h1>
             }
-            { runs(driver, &player).unwrap_or_else(|| html! { <p class="tagline">{ Phrase::Tagline.text() }</p> }) }
+            { live::badge(driver).or_else(|| runs(driver, &player)).unwrap_or_else(|| html! { <p class="tagline">{ Phrase::Tagline.text() }</p> }) }
             <div role="status">{ verdict(panel) }</div>
             <button class="menu-toggle" aria-label={Phrase::Menu.text()} aria-expanded={is_menu_open.to_string()} onclick={on_menu}>{ "☰" }</button>
             <div class="tools">
-                <button class="switch" role="switch" aria-checked={player.is_chaotic().to_string()} title={Phrase::ChaosAbout.text()}
-                    onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
-                { examples(driver) }
-                <button onclick={panel.open::<MouseEvent>(Side::Setup)}>{ Phrase::Setup.text() }</button>
+                if player.live().is_none() {
+                    <button class="switch" role="switch" aria-checked={player.is_chaotic().to_string()} title={Phrase::ChaosAbout.text()}
+                        onclick={driver.on::<MouseEvent>(Player::toggle_chaos)}>{ Phrase::Chaos.text() }</button>
+                    { examples(driver) }
+                    <button onclick={panel.open::<MouseEvent>(Side::Setup)}>{ Phrase::Setup.text() }</button>
+                }
                 <button onclick={pause_and_open(share)}>{ Phrase::Share.text() }</button>
                 <button onclick={pause_and_open(Side::Embed)}>{ Phrase::Embed.text() }</button>
                 <button onclick={present}>{ Phrase::Present.text() }</button>

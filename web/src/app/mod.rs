@@ -12,6 +12,7 @@ mod goto;
 mod guide;
 mod header;
 mod inspector;
+mod live;
 mod partition;
 mod presenter;
 mod pseudocode;
@@ -59,6 +60,8 @@ fn Sandbox(SandboxProps { driver, view, .. }: &SandboxProps) -> Html {
             <>
                 if !view.broken_rules.is_empty() || !view.violations.is_empty() {
                     <breaches::Breaches ..panel.clone() />
+                } else if let Some(about) = live::about(&panel) {
+                    { about }
                 } else if let Some(point) = Option::clone(&point) {
                     { point }
                 } else {

@@ -37,7 +37,7 @@ impl Route {
             fragment.split(|c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c)).next().unwrap_or_default();
         match ours.trim_end_matches('/').split('/').collect::<Vec<_>>()[..] {
             _ if link::is_link(fragment) => Self::Sandbox,
-            ["sandbox"] => Self::Sandbox,
+            ["sandbox"] | ["live", _] => Self::Sandbox,
             ["course" | "lesson"] => Self::Course,
             ["lesson", name] => Self::Lesson(Source::Course(name.to_owned()), 0),
             ["lesson", name, step] => Self::Lesson(Source::Course(name.to_owned()), step.parse().unwrap_or(0)),

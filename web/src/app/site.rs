@@ -5,7 +5,7 @@ use zooscope_draw::text::Phrase;
 
 use crate::app::course::{Index, LessonPage, Source};
 use crate::app::route::{Route, use_route, use_title};
-use crate::app::{Sandbox, address, header};
+use crate::app::{Sandbox, address, header, live};
 use crate::driver::DriverProps;
 use crate::player::Player;
 use crate::theatre::{Frame, use_view};
@@ -13,6 +13,7 @@ use crate::theatre::{Frame, use_view};
 #[component]
 pub fn App(DriverProps { driver }: &DriverProps) -> Html {
     let view = use_view(driver);
+    live::use_live(driver);
     let (route, visits, go) = use_route(driver);
     // The sandbox's run waits while the course has the stage.
     use_effect_with((driver.clone(), matches!(route, Route::Course | Route::Lesson(..))), |(driver, is_away)| {

@@ -138,14 +138,15 @@ impl Player {
 
     /// `None` while the page only plays what it opened with.
     pub fn saved(&self) -> Option<Saved> {
-        (self.sandbox.is_touched || self.settings.speed > 0 || (!self.is_moving() && self.narration.told > 0)).then(
-            || {
-                let mut branches = self.sandbox.branches.clone();
-                branches[self.sandbox.current] = self.as_branch();
-                let (current, is_chaotic) = (self.sandbox.current, self.sandbox.chaotic);
-                Saved { branches, current, draft: None, speed: self.settings.speed, is_chaotic }
-            },
-        )
+        let is_touched =
+            self.sandbox.is_touched || self.settings.speed > 0 || (!self.is_moving() && self.narration.told > 0);
+        // A live run is kept by its command, and the address must go on naming that.
+        (is_touched && self.live().is_none()).then(|| {
+            let mut branches = self.sandbox.branches.clone();
+            branches[self.sandbox.current] = self.as_branch();
+            let (current, is_chaotic) = (self.sandbox.current, self.sandbox.chaotic);
+            Saved { branches, current, draft: None, speed: self.settings.speed, is_chaotic }
+        })
     }
 
     pub fn restore(&mut self, Saved { mut branches, current, draft, speed, is_chaotic }: Saved) {

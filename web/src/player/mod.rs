@@ -6,6 +6,8 @@ mod adding;
 mod branches;
 mod extent;
 mod goals;
+#[cfg(feature = "app")]
+mod live;
 mod narration;
 mod pace;
 mod playback;
@@ -27,6 +29,7 @@ pub use goals::Goal;
 #[cfg(feature = "app")]
 pub use {
     branches::{Branch, Saved},
+    live::LiveStatus,
     skipping::{Landmark, Skip},
     slice::Slice,
 };
@@ -116,6 +119,10 @@ impl Player {
     /// Adds lines in place of what was to come. Of those that take no time, so many advances are run at once.
     pub fn act(&mut self, lines: &str, advances: usize) -> Result<Vec<Hint>, Error> {
         self.stop_gliding();
+        #[cfg(feature = "app")]
+        if self.send_to_live(lines) {
+            return Ok(Vec::new());
+        }
         #[cfg(feature = "app")]
         let left = self.future_at_stake(lines);
         failure::about_to_run(self.timeline.run().cut(self.timeline.time()) + lines);

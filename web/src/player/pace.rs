@@ -38,7 +38,10 @@ impl Player {
                 return self.timeline.drift_to(Time(self.playback.clock as u64));
             }
             if self.is_at_end() {
-                return self.pause();
+                self.pause();
+                #[cfg(feature = "app")]
+                self.set_waiting(true);
+                return;
             }
             if self.make_move() {
                 return;

@@ -60,6 +60,10 @@ impl Player {
     }
 
     pub fn play(&mut self) {
+        #[cfg(feature = "app")]
+        if self.live().is_some() {
+            return self.playback.motion = Motion::Playing;
+        }
         if self.is_at_end() && !self.extent.endless {
             self.rewind();
         } else if self.is_at_end() {
@@ -73,6 +77,8 @@ impl Player {
         self.stop_gliding();
         self.playback.motion = Motion::Paused;
         self.work.goal = None;
+        #[cfg(feature = "app")]
+        self.set_waiting(false);
         self.tell();
     }
 

@@ -9,6 +9,7 @@ use zooscope_draw::text::problem;
 use crate::link;
 use crate::player::adding::ADVANCES_AT_ONCE;
 use crate::player::branches::Branch;
+use crate::player::live::Live;
 use crate::player::{Goal, Player, Skip};
 
 pub struct Sandbox {
@@ -23,6 +24,7 @@ pub struct Sandbox {
     pub(super) furthest: usize,
     /// The user has done something that a reload should keep.
     pub(super) is_touched: bool,
+    pub(super) live: Option<Live>,
 }
 
 impl Sandbox {
@@ -36,6 +38,7 @@ impl Sandbox {
             forgotten: None,
             furthest: 0,
             is_touched: false,
+            live: None,
         }
     }
 }
@@ -67,7 +70,7 @@ impl Player {
 
     /// Paused at step 0.
     pub(super) fn start(&mut self, scenario: Scenario) {
-        let mut fresh = Self::new(scenario, self.extent.endless);
+        let mut fresh = Self::new(scenario, self.sandbox.live.take().is_some() || self.extent.endless);
         std::mem::swap(&mut fresh.sandbox, &mut self.sandbox);
         fresh.extent.stops_at_end = true;
         *self = Self { settings: self.settings, revision: self.revision + 1, showing: self.showing.choices(), ..fresh };

@@ -8,8 +8,8 @@ use crate::api::{CreateMode, Op, Read, Write};
 use crate::base::Duration;
 use crate::client::curator::Call;
 use crate::recipes::{Scope, StartMode, Style};
-use crate::scenario::limits;
 use crate::scenario::commands::call::WATCHER_TYPES;
+use crate::scenario::limits;
 use crate::shell::{Action, Command, Request};
 use crate::tree::{Acl, Data, Grant, Lifetime, Path};
 
@@ -78,7 +78,9 @@ pub fn op_words(op: &Op) -> String {
     let data_word = |data: &Data| data.as_ref().map(|data| format!("data={}", word(data)));
     let version_word = |version: &Option<i32>| version.map(|version| format!("version={version}"));
     let grant = |it: &Grant| format!("{}:{}:{}", word(&*it.id.scheme), word(&*it.id.id), it.perms.0);
-    let acl_word = |acl: &Acl| (*acl != Acl::default()).then(|| format!("acl={}", Vec::from_iter(acl.0.iter().map(grant)).join(",")));
+    let acl_word = |acl: &Acl| {
+        (*acl != Acl::default()).then(|| format!("acl={}", Vec::from_iter(acl.0.iter().map(grant)).join(",")))
+    };
     match op {
         Op::Write(Write::Create { data, acl, mode, .. }) => {
             words.extend(data_word(data));
@@ -98,8 +100,14 @@ pub fn op_words(op: &Op) -> String {
         Op::Write(Write::Multi(writes)) if !writes.is_empty() => {
             words.push(writes.iter().map(|write| op_words(&Op::Write(write.clone()))).collect::<Vec<_>>().join(" ; "));
         }
-        Op::Write(Write::SetAcl { acl, version, .. }) => words.extend(acl_word(acl).into_iter().chain(version_word(version))),
-        Op::Read(Read::Exists { watch: true, .. } | Read::GetData { watch: true, .. } | Read::GetChildren { watch: true, .. }) => {
+        Op::Write(Write::SetAcl { acl, version, .. }) => {
+            words.extend(acl_word(acl).into_iter().chain(version_word(version)))
+        }
+        Op::Read(
+            Read::Exists { watch: true, .. }
+            | Read::GetData { watch: true, .. }
+            | Read::GetChildren { watch: true, .. },
+        ) => {
             words.push("watch".to_owned());
         }
         Op::Read(Read::AddWatch { recursive: true, .. }) => words.push("recursive".to_owned()),

@@ -10,15 +10,30 @@ use crate::base::Duration;
 use crate::scenario::commands::{name_of, recipes, zkcli};
 use crate::scenario::error::{Advice, Problem};
 use crate::scenario::term::Term;
-use crate::scenario::words::{Word, Words, self};
+use crate::scenario::words::{self, Word, Words};
 use crate::shell::Action;
 use crate::tree::{Acl, Grant, Id, Lifetime, Path, Perms};
 
 pub const FORM: &str = "call OPERATION PATH [NAME=VALUE]";
 
 const OPERATIONS: &[&str] = &[
-    "create", "setData", "setACL", "delete", "check", "multi", "closeSession", "exists", "getData", "getChildren",
-    "getAllChildrenNumber", "getEphemerals", "getACL", "whoAmI", "addWatch", "removeWatches", "sync",
+    "create",
+    "setData",
+    "setACL",
+    "delete",
+    "check",
+    "multi",
+    "closeSession",
+    "exists",
+    "getData",
+    "getChildren",
+    "getAllChildrenNumber",
+    "getEphemerals",
+    "getACL",
+    "whoAmI",
+    "addWatch",
+    "removeWatches",
+    "sync",
 ];
 const OPTIONS: &[&str] =
     &["data", "acl", "version", "ephemeral", "container", "ttlMicros", "sequential", "watch", "recursive", "type"];

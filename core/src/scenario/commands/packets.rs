@@ -63,7 +63,10 @@ fn parse_other(name: &str, words: &mut Words, cast: &Cast) -> Result<Incoming, P
         }
         "checkWatches" => {
             let (path, which) = (path(words)?, words.need(Term::Mode)?);
-            ClientPacket::Query(Query::CheckWatches(path, words::keyword(Term::Mode, &which, WATCHER_TYPES, |it| it.1)?.0))
+            ClientPacket::Query(Query::CheckWatches(
+                path,
+                words::keyword(Term::Mode, &which, WATCHER_TYPES, |it| it.1)?.0,
+            ))
         }
         "multiRead" => {
             let mut reads = Vec::new();
@@ -103,7 +106,8 @@ pub fn line(incoming: &Incoming) -> String {
             format!("auth '{}'{credentials}", word(&**scheme))
         }
         Incoming::Other(ClientPacket::SetWatches { last_zxid_seen, watches }) => {
-            let each = |(kind, path): &(WatchKind, Path)| format!(" {} {}", name_in(WATCH_KINDS, kind), word(path.as_str()));
+            let each =
+                |(kind, path): &(WatchKind, Path)| format!(" {} {}", name_in(WATCH_KINDS, kind), word(path.as_str()));
             format!("setWatches {:#x}{}", last_zxid_seen.bits(), watches.iter().map(each).collect::<String>())
         }
         Incoming::Other(ClientPacket::Query(Query::CheckWatches(path, which))) => {

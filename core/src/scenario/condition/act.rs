@@ -105,7 +105,8 @@ impl Act {
     }
 
     fn is_done_by(&self, txn: &Txn, who: Option<ClientId>, world: &Monitored) -> bool {
-        let author = world.client_machines().find(|(_, machine)| machine.belief().is_some_and(|it| it.0 == Some(txn.session)));
+        let author =
+            world.client_machines().find(|(_, machine)| machine.belief().is_some_and(|it| it.0 == Some(txn.session)));
         if who.is_some() && who != author.map(|(client, ..)| client) {
             return false;
         }

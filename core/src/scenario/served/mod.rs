@@ -60,7 +60,8 @@ impl Served {
         world.seen.outgoing = Some(Vec::new());
         let (connections, sessions, scripts) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
         let (notes, told) = (Vec::new(), Vec::new());
-        let mut served = Self { world, parser, scenario, record, scripts, connections, sessions, commits: 0, notes, told };
+        let mut served =
+            Self { world, parser, scenario, record, scripts, connections, sessions, commits: 0, notes, told };
         while served.now() < BOOT_END && served.servers().any(|id| role(&served.world, id) == ServerStatus::Looking) {
             served.step();
         }
@@ -130,7 +131,9 @@ impl Served {
         let outgoing = self.world.seen.outgoing.replace(Vec::new()).unwrap_or_default();
         for each in &outgoing {
             match *each {
-                Outgoing::Packet(connection, ServerPacket::Connected { session, .. }) => self.on_connected(connection, session),
+                Outgoing::Packet(connection, ServerPacket::Connected { session, .. }) => {
+                    self.on_connected(connection, session)
+                }
                 Outgoing::Closed(connection) => drop(self.connections.remove(&connection)),
                 Outgoing::Packet(..) => {}
             }
@@ -156,7 +159,9 @@ impl Served {
         for note in self.notes.drain(..) {
             self.record.note_activity(note.time);
             let name = match note.actor {
-                Some(Host::Client(client)) if self.world.machine(client).shell().is_some() => &*self.scenario.clients[client.index()],
+                Some(Host::Client(client)) if self.world.machine(client).shell().is_some() => {
+                    &*self.scenario.clients[client.index()]
+                }
                 _ => "",
             };
             let line = |line: &str| Told::Line(format!("{name}: {line}"));

@@ -112,7 +112,9 @@ impl Served {
         match &placed.statement {
             Statement::Client { servers, timeout, settings, .. } => {
                 let servers = instant::servers(servers, &self.world)?;
-                self.world.act(&mut self.notes, |world, monitor| world.add_client(servers, *timeout, settings.clone(), monitor));
+                self.world.act(&mut self.notes, |world, monitor| {
+                    world.add_client(servers, *timeout, settings.clone(), monitor)
+                });
             }
             Statement::Command { client, command, .. } => {
                 self.world.act(&mut self.notes, |world, monitor| world.type_in(*client, command.clone(), monitor));

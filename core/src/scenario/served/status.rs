@@ -1,10 +1,10 @@
 //! One server's figures, for the four-letter words.
 
+use crate::base::Duration;
 use crate::base::{ServerId, Zxid};
+use crate::scenario::Setup;
 use crate::scenario::condition::role;
 use crate::scenario::served::Served;
-use crate::scenario::{Setup};
-use crate::base::Duration;
 use crate::sim::Power;
 
 /// Of a server that is serving.

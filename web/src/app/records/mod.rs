@@ -54,7 +54,9 @@ pub fn Records(props: &PanelProps) -> Html {
         Tab::Hand => html! { <hand::ByHand ..props.clone() /> },
         Tab::Scenario => html! { <scenario::Editor ..props.clone() /> },
     });
-    let tabs = TABS.map(|(which, name)| tab(name, open == Some(which), choose.reform(move |_| Some(which))));
+    // Real clients do not wait while messages are delivered by hand.
+    let offered = TABS.into_iter().filter(|tab| tab.0 != Tab::Hand || driver.player().live().is_none());
+    let tabs = offered.map(|(which, name)| tab(name, open == Some(which), choose.reform(move |_| Some(which))));
     let export = {
         let (driver, open) = (driver.clone(), props.open::<MouseEvent>(Side::Export));
         move |event| {

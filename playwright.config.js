@@ -6,6 +6,7 @@ export default defineConfig({
     { name: "browser", testDir: "tests/browser" },
     // These install and run other people's tools. A file's tests share what they install, so they take turns.
     { name: "sites", testDir: "tests/sites", fullyParallel: false },
+    // From 1.65 on, Playwright sends a command that Firefox 153 ESR refuses. So package.json stays below that.
     {
       name: "firefox",
       testDir: "tests/browser",

@@ -69,7 +69,8 @@ for (const [width, plain, panelled] of [[900, 550, 700], [400, 740, 890]]) {
 }
 
 for (const reducedMotion of ["no-preference", "reduce"]) {
-  test(`a figure is as dark as the page around it (motion: ${reducedMotion})`, async ({ page }) => {
+  test(`a figure is as dark as the page around it (motion: ${reducedMotion})`, async ({ page, browserName }) => {
+    test.skip(browserName !== "chromium", "Only Chromium lets a test emulate these");
     await page.emulateMedia({ colorScheme: "dark", reducedMotion });
     const figures = await host(page, tag(ELECTION) + tag(ELECTION, 'theme="dark"'));
     const [figure, fixed] = [figures.first(), figures.last()];

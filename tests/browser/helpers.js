@@ -24,10 +24,19 @@ export async function open(page, path = "./#sandbox") {
 
 /** Pauses the app at its first step, so that what follows does not depend on how long the page took to load. */
 export async function openAtBoot(page) {
-  // It then does not begin to play, so no step has been seen that a later action would branch off from.
-  await page.emulateMedia({ reducedMotion: "reduce" });
+  // At once, so that no step has been seen that a later action would branch off from. A reload is left alone.
+  await page.addInitScript(() => {
+    addEventListener("DOMContentLoaded", async () => {
+      const app = document.querySelector("zoo-scope[data-page]");
+      if (app && location.hash === "#sandbox" && !window.name) {
+        window.name = "opened";
+        await app.ready;
+        app.pause();
+      }
+    });
+  });
   await open(page);
-  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await expect(page.getByRole("button", { name: "Play", exact: true })).toBeVisible();
 }
 
 /** Replaces the page's element with one that has this scenario. */

@@ -25,6 +25,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "chaos",
         ],
     ),
+    ("wire", &["jute opcode words", "request", "reply"]),
     ("draw", &["markup pace text", "panels stage", "sequence standalone", "picture"]),
     (
         "web",

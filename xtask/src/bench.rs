@@ -1,4 +1,4 @@
-//! Measures the budgets: natively, then in Chromium on the builds that ship.
+//! Measures the budgets: natively, then in Chromium on the builds that ship, then `serve` beside Apache ZooKeeper.
 
 use anyhow::Result;
 use xshell::cmd;
@@ -11,5 +11,14 @@ pub fn run(ws: &Workspace) -> Result<()> {
     setup::chromium::install(ws)?;
     let (sh, playwright) = (ws.shell()?, ws.npm_bin("playwright"));
     cmd!(sh, "cargo bench --quiet --package zooscope-tests --bench native").quiet().run()?;
-    Ok(cmd!(sh, "{playwright} test --config tests/bench/playwright.config.js").quiet().run()?)
+    cmd!(sh, "{playwright} test --config tests/bench/playwright.config.js").quiet().run()?;
+    if cfg!(target_os = "linux") {
+        setup::java::install(ws)?;
+        cmd!(sh, "cargo build --quiet --release --package zooscope").quiet().run()?;
+        cmd!(sh, "python3 tests/real-clients/bench.py")
+            .env("ZOOSCOPE", ws.target.join("release/zooscope"))
+            .quiet()
+            .run()?;
+    }
+    Ok(())
 }

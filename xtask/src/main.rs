@@ -9,9 +9,10 @@ mod test;
 mod wasm;
 mod workspace;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 use crate::wasm::Build;
@@ -33,9 +34,15 @@ enum Task {
         #[arg(long)]
         port: Option<u16>,
     },
+    /// Build the site and the command, and run `zooscope serve` with its page
+    Live {
+        /// Passed on to `zooscope serve`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Run the lints and the tests, browser included
     Test {
-        /// Also try real documentation sites, Firefox, WebKit, the oldest Rust, and the packages as they would be published
+        /// Also try real clients, real documentation sites, Firefox, WebKit, the oldest Rust, and the packages as they would be published
         #[arg(long)]
         all: bool,
     },
@@ -68,6 +75,17 @@ fn run(task: Task) -> Result<()> {
             dist::write(&ws)?;
             println!("Zooscope is at http://{}/", listener.local_addr()?);
             serve::run(listener, &ws.dist(), "")
+        }
+        Task::Live { arguments } => {
+            dist::write(&ws)?;
+            // Not through xshell, which would keep standard input from it.
+            let status = Command::new(dist::build_cli(&ws)?)
+                .args(["serve", "--page"])
+                .arg(ws.dist())
+                .args(arguments)
+                .status()?;
+            ensure!(status.success(), "`zooscope serve` ended with {status}");
+            Ok(())
         }
         Task::Test { all } => test::run(&ws, all),
         Task::Bench => bench::run(&ws),

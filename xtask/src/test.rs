@@ -15,7 +15,7 @@ pub fn run(ws: &Workspace, is_all: bool) -> Result<()> {
     setup::rust::install_linters(ws)?;
     let toolchain = setup::rust::wasm_toolchain(ws)?;
     setup::npm::install(ws)?;
-    let python = setup::python::install(ws)?;
+    let python = setup::python::install(ws, "")?;
     setup::chromium::install(ws)?;
 
     let (sh, wasm_sh, wasm_cargo) = (ws.shell()?, toolchain.shell(ws)?, toolchain.program("cargo"));
@@ -56,6 +56,7 @@ pub fn run(ws: &Workspace, is_all: bool) -> Result<()> {
         }
     }
     if is_all {
+        steps.run("real clients", || real_clients(ws));
         steps.run("cargo package", || package(ws));
         steps.run("the oldest Rust", || check_with_oldest_rust(ws));
     }
@@ -76,6 +77,13 @@ pub fn server(ws: &Workspace) -> Result<()> {
     let programs = [cli, chromium, firefox, webkit].map(|path| path.display().to_string()).join("\t");
     println!("ready\thttp://{}{PREFIX}/\t{programs}", listener.local_addr()?);
     serve::run(listener, &ws.dist(), PREFIX)
+}
+
+fn real_clients(ws: &Workspace) -> Result<()> {
+    setup::java::install(ws)?;
+    let (sh, python) = (ws.shell()?, setup::python::install(ws, "-clients")?);
+    sh.set_var("ZOOSCOPE", dist::build_cli(ws)?);
+    Ok(cmd!(sh, "{python} -B -m pytest -q -p no:cacheprovider tests/real-clients").run()?)
 }
 
 /// The second check is of the figure, which is what is left without the `app` feature.

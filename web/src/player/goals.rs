@@ -2,8 +2,8 @@
 
 use zooscope_core::{Duration, Moment, Time};
 
-#[cfg(feature = "app")]
 use crate::player::Player;
+#[cfg(feature = "app")]
 use crate::player::skipping::Skip;
 use crate::player::slice::Slice;
 

@@ -3,6 +3,7 @@
 mod apt;
 pub mod browsers;
 pub mod chromium;
+pub mod java;
 pub mod npm;
 pub mod python;
 pub mod rust;

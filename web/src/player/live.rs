@@ -30,12 +30,14 @@ impl Player {
     }
 
     pub fn attach(&mut self, text: &str, servers: String, send: Rc<dyn Fn(&str)>) {
-        match Scenario::parse(text) {
-            Ok(scenario) => self.start(scenario),
+        let scenario = match Scenario::parse(text) {
+            Ok(scenario) => scenario,
             Err(error) => return self.refuse(problem::error(&error)),
-        }
+        };
         // The world must not run on by itself, or it would show a future that the real clients may change.
-        self.extent = Extent::new(false);
+        (self.sandbox.live, self.extent) = (None, Extent::new(false));
+        self.start(scenario);
+        self.extent.first_step = 0;
         self.sandbox.live = Some(Live { servers, status: LiveStatus::Attached, send, is_waiting: false });
         self.jump_to_now();
     }

@@ -97,20 +97,26 @@ pub fn Figure(FigureProps { driver, panels, bare }: &FigureProps) -> Html {
     });
     match *bare {
         Some(sizes) => html! { <Bare {driver} frame={Frame} {sizes} /> },
-        None => html! { <Whole {driver} {view} frame={Frame} panels={Rc::clone(&*panels)} /> },
+        None => html! { <Whole {driver} {view} panels={Rc::clone(&*panels)} /> },
     }
 }
 
-#[derive(Properties, PartialEq)]
+#[derive(Properties)]
 struct WholeProps {
     driver: Driver,
     view: Rc<View>,
-    frame: Frame,
     panels: Rc<[Panel]>,
 }
 
+/// It is drawn in every frame.
+impl PartialEq for WholeProps {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
 #[component]
-fn Whole(WholeProps { driver, view, panels, .. }: &WholeProps) -> Html {
+fn Whole(WholeProps { driver, view, panels }: &WholeProps) -> Html {
     let tree_of = use_state_eq(|| None);
     let on_tree_of = use_callback(tree_of.setter(), |server, choose| choose.set(server));
     let shared = PanelProps {

@@ -3,6 +3,7 @@
 mod bench;
 mod dist;
 mod function_order;
+mod import_names;
 mod serve;
 mod setup;
 mod test;

@@ -9,9 +9,9 @@ use clap::ValueEnum;
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::cmd;
 
-use crate::function_order;
 use crate::setup::rust::{Toolchain, WASM_TARGET};
 use crate::workspace::Workspace;
+use crate::{function_order, import_names};
 
 /// The two forms of the element. A figure in someone's page should not pay for the app's panels.
 #[derive(Clone, Copy, ValueEnum)]
@@ -66,10 +66,15 @@ pub struct Module {
 /// The module keeps its functions' names, for stack traces. [`optimise`] drops them.
 pub fn compile(ws: &Workspace, toolchain: &Toolchain, build: Build) -> Result<Module> {
     let (sh, cargo) = (toolchain.shell(ws)?, toolchain.program("cargo"));
-    let (args, profile, remap) = (build.cargo_args(), build.profile(), remap_paths(ws, toolchain)?);
+    let (args, profile, mut flags) = (build.cargo_args(), build.profile(), remap_paths(ws, toolchain)?);
+    if let Build::Figure = build {
+        // Saves a fiftieth. The scenario that a panic offers shows its file and line in the app or on the command line.
+        sh.set_var("RUSTC_BOOTSTRAP", "1");
+        flags.push("-Zlocation-detail=none".to_owned());
+    }
     // Cargo skips link-time optimisation for a crate that is also an rlib, so ask for the cdylib alone.
     cmd!(sh, "{cargo} rustc {args...} --crate-type cdylib --target {WASM_TARGET} --profile {profile}")
-        .env("CARGO_ENCODED_RUSTFLAGS", remap)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .run()?;
 
     let dir = build.work_dir(ws);
@@ -82,17 +87,21 @@ pub fn compile(ws: &Workspace, toolchain: &Toolchain, build: Build) -> Result<Mo
         .remove_producers_section(true)
         .generate(&dir)
         .context("wasm-bindgen failed")?;
-    Ok(Module { build, wasm: dir.join(build.wasm_file()) })
+    let (wasm, glue_file) = (dir.join(build.wasm_file()), dir.join(build.glue_file()));
+    let mut glue = sh.read_file(&glue_file)?;
+    sh.write_file(&wasm, import_names::shorten(&fs::read(&wasm)?, &mut glue)?)?;
+    sh.write_file(glue_file, glue)?;
+    Ok(Module { build, wasm })
 }
 
 /// Panic messages hold source paths; those of dependencies would name the builder's home directory.
-fn remap_paths(ws: &Workspace, toolchain: &Toolchain) -> Result<String> {
+fn remap_paths(ws: &Workspace, toolchain: &Toolchain) -> Result<Vec<String>> {
     let (sh, rustc) = (toolchain.shell(ws)?, toolchain.program("rustc"));
     let sysroot = PathBuf::from(cmd!(sh, "{rustc} --print sysroot").read()?);
     let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
     let cargo_home = cargo_home.context("cannot find Cargo's home: set CARGO_HOME")?;
     let flag = |from: &Path, to| format!("--remap-path-prefix={}={to}", from.display());
-    Ok([flag(&cargo_home, "cargo"), flag(&sysroot, "rust"), flag(&ws.target, "target")].join("\x1f"))
+    Ok(vec![flag(&cargo_home, "cargo"), flag(&sysroot, "rust"), flag(&ws.target, "target")])
 }
 
 /// Runs wasm-opt, unless the last run had the same module, flags and npm packages: it is slow.

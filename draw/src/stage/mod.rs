@@ -93,10 +93,16 @@ impl Inside {
     }
 }
 
-#[derive(Properties, PartialEq)]
+#[derive(Properties)]
 pub struct OpenStageProps {
     pub stage: StageProps,
     pub inside: Inside,
+}
+
+impl PartialEq for OpenStageProps {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// The stage from a view alone: roles and messages, with no logs or values.

@@ -11,7 +11,12 @@ export default defineConfig({
       name: "firefox",
       testDir: "tests/browser",
       testMatch: /(authors|element|figure|guest|pictures|ways-in)\.spec\.js/,
-      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.ZOOSCOPE_FIREFOX } },
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        // Playwright lets one file read another, which a reader's Firefox does not.
+        launchOptions: { executablePath: process.env.ZOOSCOPE_FIREFOX, firefoxUserPrefs: { "security.fileuri.strict_origin_policy": true } },
+      },
     },
     { name: "webkit", testDir: "tests/webkit", fullyParallel: false },
   ],

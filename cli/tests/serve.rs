@@ -167,13 +167,24 @@ fn chaos_prints_its_faults_and_a_command_with_no_page_says_how_to_get_one() {
 }
 
 #[test]
+fn help_names_some_faults() {
+    let mut served = Served::start(&["--no-page"]);
+    served.prints("Type faults here");
+    writeln!(served.child.stdin.as_ref().unwrap(), "help").unwrap();
+    assert!(served.prints("Type faults here").contains("`heal`"));
+}
+
+#[test]
 fn what_cannot_be_served_is_refused_with_the_cause() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let (port, mistyped) = (taken.local_addr().unwrap().port().to_string(), file("mistyped.zk"));
     fs::write(&mistyped, "servers 3\ncrsh s1").unwrap();
+    let commanded = file("commanded.zk");
+    fs::write(&commanded, "outside c1\nc1> ls /").unwrap();
     for (arguments, cause) in [
         (&["--port", &port][..], "for s1; choose others with --port"),
         (&["--port", "0", mistyped.to_str().unwrap()], "mistyped.zk: line 2: unknown statement"),
+        (&["--port", "0", commanded.to_str().unwrap()], "line 2: `c1` is a real client"),
         (&["--port", "0", "--page", "src"], "not the built site"),
         (&["--port", "0", "--no-page", "--save", "no/such/folder.zk"], "cannot write"),
     ] {

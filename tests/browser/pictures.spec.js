@@ -36,7 +36,8 @@ const hasWasm = (sent) => sent.some(({ file }) => file.endsWith(".wasm"));
 async function looks(page) {
   const [seen, clip] = [new Set(), { ...(await page.locator("img").boundingBox()), height: 400 }];
   for (let shots = 0; shots < 10; shots++) {
-    seen.add((await page.screenshot({ clip })).toString("base64"));
+    // Hiding the caret would take a style, which the page's policy forbids.
+    seen.add((await page.screenshot({ clip, caret: "initial" })).toString("base64"));
     await page.waitForTimeout(300);
   }
   return seen.size;

@@ -16,7 +16,7 @@ test.describe("the single file", () => {
     await page.goto(pathToFileURL(file).href);
   }
 
-  test("steps a figure from file://, and requests nothing more", async ({ page }, info) => {
+  test("steps a figure from file://, and requests nothing more", async ({ page, browserName }, info) => {
     const requests = [];
     page.on("request", (request) => requests.push(path.basename(request.url())));
     await openFile(page, info, "<zoo-scope>servers 3\nuntil leader</zoo-scope>");
@@ -24,7 +24,8 @@ test.describe("the single file", () => {
     await press(page, "Step");
     await expect(page.locator(".caption")).not.toHaveText(before);
     expect(await page.evaluate(async () => (await Zooscope.load()).run("until leader\nstatus"))).toContain("leader epoch 1");
-    expect(requests).toEqual(["page.html", "renamed.js"]);
+    // Firefox reports no request for a file.
+    expect(requests).toEqual(browserName === "firefox" ? [] : ["page.html", "renamed.js"]);
     await expect(sandboxLink(page)).toHaveCount(0);
   });
 

@@ -20,6 +20,9 @@ use crate::serve::hub::{Hub, Source};
 use crate::serve::ports::Ports;
 use crate::serve::terminal::Terminal;
 
+const HELP: &str = "Type faults here, such as `crash leader`, `start s3`, `pause s1`, `resume s1`, \
+                    `partition s1 | s2 s3`, `heal` or `status`. Ctrl-C stops.";
+
 #[derive(Args)]
 pub struct Options {
     /// A scenario that describes the ensemble. Its statements are run at once, before any client connects
@@ -69,12 +72,16 @@ async fn serve(served: Served, options: &Options) -> Result<Status> {
     if let Some(path) = &options.save {
         terminal.say(format!("Saving to {}, which will contain the clients' data and credentials", path.display()));
     }
-    terminal.say("Type faults here, such as `crash leader`, `partition s1 | s2 s3`, `heal` or `status`. Ctrl-C stops.");
+    terminal.say(HELP);
 
-    let (mut lines, typing) = (terminal::lines(), hub.clone());
+    let (mut lines, typing, helper) = (terminal::lines(), hub.clone(), terminal.clone());
     spawn_local(async move {
         while let Some(line) = lines.recv().await {
-            typing.enter(Source::Terminal, &line);
+            if line.trim().eq_ignore_ascii_case("help") {
+                helper.say(HELP);
+            } else {
+                typing.enter(Source::Terminal, &line);
+            }
         }
     });
     if let Some(seed) = options.chaos {

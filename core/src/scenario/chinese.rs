@@ -30,7 +30,9 @@ impl Problem {
             Self::NameTaken(name) => format!("客户端 `{name}` 已经存在，请换一个名字"),
             Self::ClientCrashed(name) => format!("客户端 `{name}` 已经宕机，请用 `client` 重新声明"),
             Self::RealClient(name) => {
-                format!("`{name}` 是在别处运行的真实客户端；请在那里停掉它，或改用 `pause {name}` 或网络分区")
+                format!(
+                    "`{name}` 是真实的客户端，只有它自己的程序才能给它命令或让它停止；可以用 `pause {name}` 或网络分区"
+                )
             }
             Self::NamedTwice(name) => format!("`{name}` 出现了两次"),
             Self::TooLate(verb) => format!(

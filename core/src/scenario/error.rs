@@ -58,7 +58,7 @@ pub enum Problem {
     NameTaken(String),
     #[error("the client `{0}` has crashed; declare a new one with `client`")]
     ClientCrashed(String),
-    #[error("`{0}` is a real client, which runs elsewhere; stop it there, or use `pause {0}` or a partition")]
+    #[error("`{0}` is a real client, which only its own program can command or stop; use `pause {0}` or a partition")]
     RealClient(String),
     #[error("`{0}` is named twice")]
     NamedTwice(String),

@@ -298,6 +298,10 @@ impl Parser {
         }
         let mut words = Words::split(text, &mut self.advice)?;
         if self.cast.outside.contains(&client) {
+            // A packet begins with the number of its connection.
+            if !text.trim_start().starts_with(|first: char| first.is_ascii_digit()) {
+                return Err(Problem::RealClient(name.to_string()));
+            }
             let (connection, incoming) = commands::packets::parse(words, &self.cast)?;
             return self.place(&format!("{name}> {text}"), times, Statement::Sent(client, connection, incoming));
         }

@@ -68,7 +68,7 @@ pub fn compile(ws: &Workspace, toolchain: &Toolchain, build: Build) -> Result<Mo
     let (sh, cargo) = (toolchain.shell(ws)?, toolchain.program("cargo"));
     let (args, profile, mut flags) = (build.cargo_args(), build.profile(), remap_paths(ws, toolchain)?);
     if let Build::Figure = build {
-        // Saves a fiftieth. The scenario that a panic offers shows its file and line in the app or on the command line.
+        // Saves 8 kB gzipped. The scenario that a panic offers shows its file and line in the app or on the command line.
         sh.set_var("RUSTC_BOOTSTRAP", "1");
         flags.push("-Zlocation-detail=none".to_owned());
     }
